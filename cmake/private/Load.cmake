@@ -1,0 +1,26 @@
+# Defines the public functions, once, and notes what the project asked for before a subproject can change it.
+
+get_property(_linkproof_loaded GLOBAL PROPERTY _linkproof_loaded)
+if(_linkproof_loaded)
+  unset(_linkproof_loaded)
+  return()
+endif()
+unset(_linkproof_loaded)
+set_property(GLOBAL PROPERTY _linkproof_loaded TRUE)
+
+# Functions keep the policies that were set where they are defined.
+cmake_policy(PUSH)
+cmake_policy(VERSION 3.22...4.0)
+include("${CMAKE_CURRENT_LIST_DIR}/Settings.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/Options.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/Targets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/Facts.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/Steps.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/Finish.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/../VerifyArchAndSymbols.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/../VerifyArchPropagation.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/../ForwardToolchain.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/../AddTest.cmake")
+_linkproof_declare_settings()
+_linkproof_note_architectures()
+cmake_policy(POP)

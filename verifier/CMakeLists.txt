@@ -1,0 +1,28 @@
+include("${CMAKE_CURRENT_LIST_DIR}/Dependencies.cmake")
+
+# One library holds every layer but main(), so that the tests and fuzzers link the same code.
+file(GLOB sources CONFIGURE_DEPENDS "*/*.cpp")
+list(FILTER sources EXCLUDE REGEX "cli/main\\.cpp$")
+add_library(linkproof_core STATIC ${sources})
+target_include_directories(linkproof_core PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(linkproof_core PUBLIC linkproof_options linkproof_dependencies)
+target_compile_definitions(linkproof_core PRIVATE LINKPROOF_VERSION="${PROJECT_VERSION}")
+target_precompile_headers(
+  linkproof_core PRIVATE <functional> <map> <mutex> <set> <llvm/ADT/StringExtras.h> <llvm/Support/Error.h>
+  <llvm/Support/MemoryBuffer.h>)
+
+add_executable(linkproof cli/main.cpp)
+target_link_libraries(linkproof PRIVATE linkproof_core)
+# The build tree has the layout of an install, for every generator.
+set_target_properties(linkproof PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/bin>")
+
+# The verifier starts twice for each link, so start-up is most of its cost. It must also run where
+# its libraries are not installed.
+if(APPLE)
+  target_link_options(linkproof PRIVATE LINKER:-dead_strip LINKER:-dead_strip_dylibs)
+elseif(NOT MSVC)
+  target_link_options(linkproof PRIVATE LINKER:--gc-sections LINKER:--as-needed)
+  if(NOT LINKPROOF_SANITIZE)
+    target_link_options(linkproof PRIVATE -static-libstdc++ -static-libgcc)
+  endif()
+endif()

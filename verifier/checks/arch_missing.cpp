@@ -1,0 +1,84 @@
+// arch-missing for a file that lacks a slice that was asked for; arch-mismatch for a stray member of
+// a static archive, and for a host that cannot load its module.
+#include "checks/checks.h"
+#include "checks/members.h"
+#include "checks/phrases.h"
+
+namespace linkproof {
+namespace {
+
+void checkMembers(const Unit& unit, const UnitFile& entry, StringRef arch, Findings& findings) {
+  const BuildTarget* owner = unit.ownerOf(entry.place);
+  for (const Image* member : membersWithout(entry.file->binary, arch, owner != nullptr && owner->isCompiled())) {
+    Finding finding = unit.about("arch-mismatch", entry.place, arch);
+    finding.headline = "has a member for another architecture";
+    finding.library = member->member;
+    finding.details = {{"found", cat(member->member, " is ", member->arch)}};
+    finding.fix = cat("build that member for ", arch, "; an assembler or a custom command may not be given the architecture");
+    finding.group = cat(finding.file, arch);
+    findings.push_back(std::move(finding));
+  }
+}
+
+/// With nothing asked for, a plain archive should agree with most of its members.
+Strings usualArch(const Binary& archive) {
+  Strings arches = archive.arches();
+  if (!archive.slices.empty() || arches.size() < 2) return {};
+  const auto members = [&](const std::string& arch) {
+    return llvm::count_if(archive.images, [&](const Image& image) { return image.arch == arch; });
+  };
+  return {*llvm::max_element(arches, [&](const auto& left, const auto& right) { return members(left) < members(right); })};
+}
+
+void checkFile(const Unit& unit, const UnitFile& entry, Findings& findings) {
+  const Binary& binary = entry.file->binary;
+  for (const std::string& arch : unit.arches.empty() && binary.archive ? usualArch(binary) : unit.arches) {
+    if (lacksArch(binary, arch)) {
+      Finding finding = unit.about("arch-missing", entry.place, arch);
+      finding.headline = cat("has no ", arch, " slice");
+      finding.details = {{"found", archList(binary.arches())}};
+      const BuildTarget* owner = unit.ownerOf(entry.place);
+      finding.fix = owner != nullptr ? rebuildAdvice(owner, arch) : cat("build it for ", arch);
+      finding.group = cat(arch, finding.details[0].text, finding.fix);
+      findings.push_back(std::move(finding));
+    } else if (binary.archive) {
+      checkMembers(unit, entry, arch, findings);
+    }
+  }
+  const auto isUntold = [](const Image& image) { return image.kind == ImageKind::Object && image.arch.empty(); };
+  if (!unit.arches.empty() && llvm::any_of(binary.images, isUntold)) {
+    Finding finding = unit.about("arch-missing", entry.place, "");
+    finding.severity = Severity::Unverified;
+    finding.headline = "holds LTO bitcode, whose architecture was not checked";
+    finding.fix = "check the file that links it";
+    finding.group = "bitcode";
+    findings.push_back(std::move(finding));
+  }
+}
+
+}  // namespace
+
+void checkArchitectures(const Unit& unit, Findings& findings) {
+  for (const UnitFile& entry : unit.files) checkFile(unit, entry, findings);
+  for (const Process& process : unit.processes) {
+    const Node& root = process.nodes[process.root];
+    for (const Place& host : process.hostsWithoutSlice) {
+      const Binary& binary = unit.store().open(host).binary;
+      // A universal module may be meant for a host of each architecture.
+      if (llvm::any_of(root.file->binary.images, [&](const Image& image) {
+            const Image* slice = binary.slice(image.arch);
+            return slice != nullptr && slice->format == image.format;
+          })) {
+        continue;
+      }
+      Finding finding = unit.about(binary.slice(root.image->arch) != nullptr ? "platform-mismatch" : "arch-mismatch", root);
+      finding.headline = "cannot be loaded by its host";
+      finding.library = host.display();
+      finding.details = {{"found", cat(host.display(), " is ", archList(binary.arches()))}};
+      finding.fix = "name a host that is built for the target, or name its kind, such as python";
+      findings.push_back(std::move(finding));
+    }
+  }
+}
+
+}  // namespace linkproof

@@ -1,0 +1,167 @@
+#include <map>
+#include <set>
+
+#include "checks/phrases.h"
+#include "checks/propagation.h"
+#include "link/command_line.h"
+
+namespace linkproof {
+namespace {
+
+// Xcode's $(ARCHS_STANDARD), and generator expressions, are not known until build time.
+bool isOpen(const Strings& names) {
+  return llvm::any_of(names, [](StringRef name) { return name.contains('$'); });
+}
+
+Strings canonicalArches(const Strings& names) {
+  Strings arches;
+  for (const std::string& name : names) {
+    for (const std::string& arch : expandArch(name)) addOnce(arches, arch);
+  }
+  return arches;
+}
+
+StringRef sdkKind(StringRef sysroot) {
+  for (const StringRef kind : {"macosx", "iphoneos", "iphonesimulator", "appletvos", "appletvsimulator", "watchos", "watchsimulator", "xros", "xrsimulator"}) {
+    if (fileName(sysroot.rtrim('/')).starts_with_insensitive(kind)) return kind;
+  }
+  return {};
+}
+
+class ConfigurationCheck {
+ public:
+  ConfigurationCheck(const Build& build, const Store& store) : build_(build), store_(store), goal_(goalOf(build, store)) {
+    for (const BuildTarget& target : build.targets) {
+      for (const std::string& link : target.links) users_[link].push_back(&target);
+    }
+  }
+
+  Findings run() && {
+    for (const BuildTarget& target : build_.targets) {
+      if (!target.checked || !target.isCompiled()) continue;
+      std::set<const BuildTarget*> visiting;
+      const Role role = roleOf(target, visiting);
+      if (role == Role::HostTool) continue;
+      checkArches(target, role);
+      checkSdk(target);
+      if (role == Role::Product) llvm::move(checkKnownInputs(build_, target, goal_, /*built=*/false, store_), std::back_inserter(findings_));
+    }
+    return std::move(findings_);
+  }
+
+ private:
+  enum class Role : uint8_t { HostTool, MaybeHostTool, Product };
+
+  /// -arch adds to the property's architectures. --target counts only where there is no -arch.
+  Strings archesOf(const BuildTarget& target) const {
+    Strings flags = target.flags;
+    for (const std::string& arch : target.toolchain.arches) flags.push_back(cat("-arch ", arch));
+    return archesInFlags(flags);
+  }
+
+  Strings lacking(const BuildTarget& target) const {
+    const Strings arches = archesOf(target);
+    Strings missing;
+    if (isOpen(target.toolchain.arches) || (arches.empty() && !goal_.askedByName)) return missing;
+    llvm::copy_if(goal_.arches, std::back_inserter(missing), [&](const std::string& arch) { return !llvm::is_contained(arches, arch); });
+    return missing;
+  }
+
+  /// A library is what its users are.
+  Role roleOf(const BuildTarget& target, std::set<const BuildTarget*>& visiting) const {
+    if (target.hostTool || !visiting.insert(&target).second) return Role::HostTool;
+    const Strings arches = archesOf(target);
+    if (target.isCompiled() && lacking(target).empty()) return Role::Product;
+    const auto users = users_.find(target.name);
+    if (users == users_.end()) {
+      const bool forThisMachine = arches.empty() || (target.type == "EXECUTABLE" && arches == Strings{machineArch().str()});
+      return forThisMachine ? Role::MaybeHostTool : Role::Product;
+    }
+    Role role = Role::HostTool;
+    for (const BuildTarget* user : users->second) role = std::max(role, roleOf(*user, visiting));
+    return role;
+  }
+
+  Finding about(StringRef rule, const BuildTarget& target) const {
+    return {.rule = rule, .file = target.name, .details = {{"in", onDisk(target.directory).display()}}, .target = target.name};
+  }
+
+  /// The line that overrides a variable for a target: in its directory, or in one above.
+  std::string overrideAdvice(const BuildTarget& target, StringRef variable, StringRef otherwise) const {
+    for (StringRef directory = target.directory; directory.size() > 1 && directory != build_.sourceDirectory; directory = parentPath(directory)) {
+      if (const std::optional<SourceLine> line = findCommand(directory, "set unset", variable)) {
+        return cat("remove the line at ", onDisk(line->file).display(), ":", line->line, ", or put it inside if(NOT ", variable, ")");
+      }
+    }
+    return otherwise.str();
+  }
+
+  void checkArches(const BuildTarget& target, Role role) {
+    const Strings arches = archesOf(target);
+    for (const std::string& arch : lacking(target)) {
+      Finding finding = about("arch-not-propagated", target);
+      finding.arch = arch;
+      finding.headline = cat("is a target that will not be built for ", arch);
+      finding.details.insert(finding.details.end(), {{"got", archList(arches)}, {"wanted", archList(goal_.arches)}});
+      const std::string property = cat("set_target_properties(", target.name, " PROPERTIES OSX_ARCHITECTURES \"", llvm::join(goal_.arches, ";"), "\")");
+      finding.fix = !goal_.askedByName ? "remove the --target or -arch from its compile options"
+                                       : cat(overrideAdvice(target, "CMAKE_OSX_ARCHITECTURES", "find what overrides CMAKE_OSX_ARCHITECTURES for it"), "; or add ", property);
+      if (role == Role::MaybeHostTool) {
+        finding.severity = Severity::Warning;
+        finding.fix = cat("if it runs during the build, add HOST_TOOLS ", target.name, " to verify_arch_propagation; otherwise ", finding.fix);
+      }
+      finding.group = cat(target.directory, arch);
+      findings_.push_back(std::move(finding));
+    }
+  }
+
+  void checkSdk(const BuildTarget& target) {
+    const auto differs = [&](StringRef rule, StringRef variable, StringRef headline, const std::string& got, const std::string& wanted) {
+      Finding finding = about(rule, target);
+      finding.headline = headline;
+      finding.details.insert(finding.details.end(), {{"got", got}, {"wanted", wanted}});
+      finding.fix = overrideAdvice(target, variable, cat("do not override ", variable, " for it"));
+      finding.group = target.directory;
+      findings_.push_back(std::move(finding));
+    };
+    Version floor = goal_.minOs;
+    if (floor && goal_.arches.size() == 1 && goal_.platform == Platform::MacOs) floor = std::max(floor, oldestMacOs(goal_.arches[0]));
+    if (floor && Version::parse(target.toolchain.minOs).value_or(Version{}) > floor) {
+      differs("min-os-too-new", "CMAKE_OSX_DEPLOYMENT_TARGET", "is a target with a newer deployment target than the project's", target.toolchain.minOs, build_.asked.minOs);
+    }
+    const StringRef got = sdkKind(target.toolchain.sysroot);
+    const StringRef wanted = sdkKind(build_.asked.sysroot);
+    if (!got.empty() && !wanted.empty() && got != wanted) {
+      differs("platform-mismatch", "CMAKE_OSX_SYSROOT", "is a target with another platform's SDK", target.toolchain.sysroot, build_.asked.sysroot);
+    }
+  }
+
+  const Build& build_;
+  const Store& store_;
+  Goal goal_;
+  std::map<std::string, std::vector<const BuildTarget*>> users_;
+  Findings findings_;
+};
+
+}  // namespace
+
+Goal goalOf(const Build& build, const Store& store) {
+  Goal goal{.minOs = Version::parse(build.asked.minOs).value_or(Version{})};
+  const Binary& probe = store.open(onDisk(build.probe)).binary;
+  if (!probe.images.empty() && !probe.images.front().arch.empty()) {
+    goal.format = probe.images.front().format;
+    if (goal.format == Format::MachO) goal.platform = probe.images.front().platform();
+  }
+  goal.askedByName = !build.asked.arches.empty() && !isOpen(build.asked.arches);
+  if (isOpen(build.asked.arches)) return goal;
+  // A subproject overwrote the user's choice before anything could note it. The probe was built with it.
+  const bool fromProbe = build.asked.arches.empty() || build.asked.arches == Strings{"overwritten"};
+  goal.arches = fromProbe ? probe.arches() : canonicalArches(build.asked.arches);
+  return goal;
+}
+
+Findings checkConfiguration(const Build& build, const Store& store) {
+  return ConfigurationCheck(build, store).run();
+}
+
+}  // namespace linkproof

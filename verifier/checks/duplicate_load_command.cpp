@@ -1,0 +1,32 @@
+#include <llvm/ADT/StringMap.h>
+
+#include "checks/checks.h"
+
+namespace linkproof {
+
+void checkLoadCommands(const Unit& unit, Findings& findings) {
+  constexpr Version kFirstStrictSdk = {{26}};  // autumn 2025, on every Apple platform
+  for (const auto& [process, node] : unit.ownImages()) {
+    const Image& image = *node->image;
+    if (image.format != Format::MachO) continue;
+    llvm::StringMap<int> counts;
+    const auto count = [&, &node = *node](StringRef command, StringRef path, StringRef fix) {
+      if (++counts[cat(command, path)] != 2) return;
+      Finding finding = unit.about("duplicate-load-command", node);
+      const bool refused = image.macho.sdk >= kFirstStrictSdk;
+      finding.severity = refused ? Severity::Error : Severity::Warning;
+      finding.headline = refused ? "will not load" : "is refused by some versions of dyld";
+      finding.library = path;
+      finding.details = {{"twice", cat(command, " ", path)}};
+      finding.fix = fix;
+      finding.group = command;
+      findings.push_back(std::move(finding));
+    };
+    for (const StringRef rpath : image.rpaths) {
+      count("LC_RPATH", rpath, "pass that -rpath once, or remove one with install_name_tool -delete_rpath");
+    }
+    for (const Dependency& dependency : image.dependencies) count("LC_LOAD_DYLIB", dependency.name, "link that library once");
+  }
+}
+
+}  // namespace linkproof

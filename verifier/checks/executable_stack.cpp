@@ -1,0 +1,45 @@
+#include "checks/checks.h"
+#include "link/resolution.h"
+
+namespace linkproof {
+namespace {
+
+Strings objectsToBlame(const Unit& unit, const Place& place) {
+  Strings names;
+  if (unit.build == nullptr) return names;
+  for (const std::string& path : recordedLinkInputs(*unit.build, place.path)) {
+    for (const Image& image : unit.store().open(onDisk(path)).binary.images) {
+      if (image.kind == ImageKind::Object && image.elf.executableStack) names.push_back(objectName(onDisk(path), image));
+    }
+  }
+  return names;
+}
+
+bool isOpenedAtRunTime(const Unit& unit, const Process& process) {
+  const Node& root = process.nodes[process.root];
+  if (root.image->kind == ImageKind::Executable) return false;
+  const BuildTarget* owner = unit.ownerOf(root.place);
+  return process.hostKnown || (owner != nullptr && owner->type == "MODULE_LIBRARY");
+}
+
+}  // namespace
+
+void checkStacks(const Unit& unit, Findings& findings) {
+  for (const auto& [process, node] : unit.ownImages()) {
+    const Image& image = *node->image;
+    if (!image.elf.executableStack || image.kind != ImageKind::Library || !image.runsOn(Platform::Glibc)) continue;
+    const bool inModule = llvm::any_of(unit.processes, [&](const Process& other) {
+      return other.nodeOfImage.contains(&image) && isOpenedAtRunTime(unit, other);
+    });
+    Finding finding = unit.about("executable-stack", *node);
+    finding.severity = inModule || unit.package != nullptr ? Severity::Error : Severity::Warning;
+    finding.headline = "asks for an executable stack, so glibc 2.41 and later refuse to dlopen it";
+    const Strings objects = objectsToBlame(unit, unit.placeOf(*node));
+    if (!objects.empty()) finding.details = {{"from", abridged(objects)}};
+    finding.fix = "give each assembly file a .note.GNU-stack section, or link with -Wl,-z,noexecstack";
+    if (objects.empty()) finding.group = "stack";
+    findings.push_back(std::move(finding));
+  }
+}
+
+}  // namespace linkproof

@@ -1,0 +1,25 @@
+#include "checks/checks.h"
+#include "checks/phrases.h"
+
+namespace linkproof {
+
+void checkReadable(const Unit& unit, Findings& findings) {
+  for (const UnitFile& entry : unit.files) {
+    if (!entry.file->ok()) findings.push_back(unreadableFile(entry.place, entry.file->problem));
+  }
+  // What cannot be opened may be no binary at all.
+  for (const auto& [place, problem] : unit.unreadable) {
+    Finding finding = unreadableFile(place, problem);
+    finding.severity = Severity::Unverified;
+    finding.headline = "was not checked";
+    finding.fix = "make it readable, or name it by itself";
+    finding.group = problem;
+    findings.push_back(std::move(finding));
+  }
+  for (const auto& [process, node] : unit.ownImages()) {
+    const std::string& problem = unit.store().imports(*node->image).problem;
+    if (!problem.empty()) findings.push_back(unreadableFile(unit.placeOf(*node), problem));
+  }
+}
+
+}  // namespace linkproof

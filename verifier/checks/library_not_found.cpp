@@ -1,0 +1,173 @@
+// A dependency that the loader will not get. What the search met on its way decides the rule:
+// library-not-found, arch-mismatch, platform-mismatch, external-dependency or file-unreadable.
+#include "checks/checks.h"
+#include "checks/phrases.h"
+#include "loader/system_libraries.h"
+
+namespace linkproof {
+namespace {
+
+using Outcome = Attempt::Outcome;
+
+const Attempt* attemptWith(const Edge& edge, Outcome outcome) {
+  const auto attempt = llvm::find_if(edge.attempts, [&](const Attempt& other) { return other.outcome == outcome; });
+  return attempt == edge.attempts.end() ? nullptr : &*attempt;
+}
+
+void listSearch(const Edge& edge, Finding& finding) {
+  constexpr size_t kShown = 8;
+  Strings places;
+  bool system = false;
+  for (const auto& [candidate, outcome, file] : edge.attempts) {
+    system = system || candidate.route == Route::System;
+    if (candidate.route == Route::WorkingDirectory) {
+      addOnce(places, cat(candidate.place.path, " (", candidate.how, "; depends on the working directory)"));
+    } else if (candidate.route != Route::System || outcome != Outcome::Absent) {
+      const Place folded = {candidate.place.tree, foldedPath(candidate.place.path)};
+      addOnce(places, cat(folded.display(), " (", candidate.how, outcome == Outcome::NoLibrary ? "; not a shared library" : "", ")"));
+    }
+  }
+  if (places.size() > kShown) {
+    places[kShown - 1] = cat("and ", places.size() - kShown + 1, " more places");
+    places.resize(kShown);
+  }
+  if (system) places.emplace_back("the system's library directories");
+  if (places.empty()) places.emplace_back("nowhere: no LC_RPATH applies");
+  for (const std::string& place : places) finding.details.push_back({&place == places.data() ? "looked" : "", place});
+}
+
+std::string relativePath(StringRef from, StringRef to) {
+  std::string up;
+  for (; !isWithin(to, from); from = parentPath(from)) up += "/..";
+  return cat(up, to.substr(from.rtrim('/').size()));
+}
+
+/// A file of the unit that has the library's name, or has it as its soname or install name.
+const UnitFile* findInUnit(const Unit& unit, const Node& user, StringRef name) {
+  const auto file = llvm::find_if(unit.files, [&](const UnitFile& entry) {
+    const Image* image = entry.file->binary.slice(user.image->arch);
+    return image != nullptr && (fileName(entry.place.path).equals_insensitive(fileName(name)) || fileName(image->id) == fileName(name));
+  });
+  return file == unit.files.end() ? nullptr : &*file;
+}
+
+std::string searchAdvice(const Unit& unit, const Process& process, const Node& user, const Edge& edge) {
+  const Format format = user.image->format;
+  if (const Attempt* blocker = attemptWith(edge, Outcome::NoLibrary); blocker != nullptr) {
+    return cat("replace or remove ", blocker->candidate.place.display());
+  }
+  const UnitFile* present = findInUnit(unit, user, edge.name);
+  if (present != nullptr && !fileName(present->place.path).equals_insensitive(fileName(edge.name))) {
+    return cat("ship ", present->place.display(), " under the name ", fileName(edge.name), " too; a symlink may have been lost");
+  }
+  if (format == Format::Pe) return cat("put the DLL beside ", fileName(process.nodes[process.root].place.path));
+  const StringRef origin = format == Format::MachO ? "@loader_path" : "$ORIGIN";
+  if (format == Format::MachO && !StringRef(edge.name).starts_with("@rpath/")) {
+    return cat("put the library at that path, or link it with the install name @rpath/", fileName(edge.name), " and add a run path");
+  }
+  if (present != nullptr && present->place.tree == unit.placeOf(user).tree) {
+    return cat("add the run path ", origin,
+               relativePath(foldedPath(parentPath(unit.placeOf(user).path)), foldedPath(parentPath(present->place.path))),
+               " to this file (INSTALL_RPATH in CMake)");
+  }
+  if (format == Format::Elf && user.loadedBy && process.nodes[*user.loadedBy].image->elf.runpaths) {
+    return "install the library, or give this file a run path to it: the DT_RUNPATH of what loads it is not inherited";
+  }
+  return cat("install the library, or add a run path to it, relative to ", origin, " (INSTALL_RPATH in CMake)");
+}
+
+// A name that the file seeks inside its own package, or that is there out of reach, is lost, not external.
+bool isExternal(const Unit& unit, const Node& user, const Edge& edge) {
+  if (!unit.environment.selfContained || attemptWith(edge, Outcome::NoLibrary) != nullptr) return false;
+  if (isAbsolute(edge.name)) return true;
+  if (findInUnit(unit, user, edge.name) != nullptr && attemptWith(edge, Outcome::Outside) == nullptr) return false;
+  const bool soughtInside = StringRef(edge.name).starts_with("@") || llvm::any_of(edge.attempts, [](const Attempt& attempt) {
+    return attempt.candidate.route == Route::Relative;
+  });
+  return attemptWith(edge, Outcome::Outside) != nullptr || !soughtInside || user.image->format == Format::Pe;
+}
+
+void describeExternal(const Node& user, const Edge& edge, Finding& finding) {
+  finding.rule = "external-dependency";
+  finding.headline = "needs a library that is not shipped with it";
+  if (const Attempt* outside = attemptWith(edge, Outcome::Outside)) {
+    finding.details.push_back({"found", cat(outside->candidate.place.display(), ", which users will not have")});
+  }
+  if (user.image->format == Format::Pe) {
+    finding.fix = cat("ship the DLL beside this file, or link it statically",
+                      isRedistributable(edge.name) ? "; it comes from the Visual C++ redistributable, not from Windows" : "");
+  } else {
+    finding.fix = cat("ship the library and load it relative to ",
+                      user.image->format == Format::MachO ? "@loader_path (delocate" : "$ORIGIN (auditwheel",
+                      " does both for a wheel), or link it statically");
+  }
+}
+
+Finding missingLibrary(const Unit& unit, const Process& process, const Node& user, const Edge& edge) {
+  if (const Attempt* corrupt = attemptWith(edge, Outcome::Unreadable)) {
+    return unreadableFile(corrupt->candidate.place, corrupt->file->problem);
+  }
+  Finding finding = unit.about("library-not-found", user);
+  finding.headline = "will not load";
+  finding.library = edge.name;
+  finding.details = {{"needs", edge.name}};
+  const Attempt* wrong = attemptWith(edge, Outcome::WrongArch);
+  if (wrong == nullptr) wrong = attemptWith(edge, Outcome::WrongPlatform);
+  if (wrong != nullptr) {
+    const bool arch = wrong->outcome == Outcome::WrongArch;
+    const Binary& binary = wrong->file->binary;
+    const BuildTarget* owner = unit.ownerOf(wrong->candidate.place);
+    finding.rule = arch ? "arch-mismatch" : "platform-mismatch";
+    finding.details.push_back({"found", cat(describe(wrong->candidate.place, owner), ", built for ",
+                                            arch ? archList(binary.arches()) : binary.images.front().systemName().str())});
+    finding.fix = rebuildAdvice(owner, arch ? user.image->arch : user.image->systemName());
+  } else if (isExternal(unit, user, edge)) {
+    describeExternal(user, edge, finding);
+  } else {
+    listSearch(edge, finding);
+    finding.fix = searchAdvice(unit, process, user, edge);
+  }
+  if (edge.delayed) {
+    finding.severity = Severity::Warning;
+    finding.headline = "will fail at its first call into a delay-loaded DLL";
+  }
+  finding.group = cat(edge.name, finding.arch);
+  return finding;
+}
+
+Finding unseenLibrary(const Unit& unit, const Node& user, const Edge& edge) {
+  Finding finding = unit.about("library-not-found", user);
+  finding.severity = Severity::Unverified;
+  finding.headline = "needs a library that the target may have, and that is not at hand";
+  finding.library = edge.name;
+  finding.details = {{"needs", edge.name}};
+  finding.fix = StringRef(edge.name).starts_with("@") && !unit.environment.dependenciesComeLater
+                    ? "name the executable that loads it with --host, or its directory with --library-path"
+                    : "give the target's files with --sysroot or --library-path";
+  finding.group = finding.fix;
+  return finding;
+}
+
+}  // namespace
+
+void checkLibraries(const Unit& unit, Findings& findings) {
+  for (const Process& process : unit.processes) {
+    for (const Node& node : process.nodes) {
+      if (!isJudged(process, node)) continue;
+      if (process.loader->lacksInterpreter(*node.image)) {
+        Finding finding = unit.about("library-not-found", node);
+        finding.headline = "will not start";
+        finding.library = node.image->elf.interpreter;
+        finding.details = {{"needs", cat("the program interpreter ", finding.library)}};
+        finding.fix = "link it with the target's own toolchain, or correct --dynamic-linker";
+        findings.push_back(std::move(finding));
+      }
+      for (const Edge& edge : node.edges) {
+        if (edge.state == Edge::State::Missing) findings.push_back(missingLibrary(unit, process, node, edge));
+        if (edge.state == Edge::State::Unseen && edge.system == nullptr) findings.push_back(unseenLibrary(unit, node, edge));
+      }
+    }
+  }
+}
+
+}  // namespace linkproof

@@ -1,0 +1,80 @@
+#include "checks/link_inputs.h"
+
+#include "checks/members.h"
+#include "checks/min_os_too_new.h"
+#include "checks/phrases.h"
+#include "link/resolution.h"
+
+namespace linkproof {
+namespace {
+
+class InputCheck {
+ public:
+  InputCheck(const Link& link, const std::string& user, const Build* build, Findings& findings)
+      : link_(link), user_(user), build_(build), findings_(findings) {}
+
+  void check(const LinkInput& input, StringRef arch) {
+    const Binary& binary = input.file->binary;
+    if (lacksArch(binary, arch)) {
+      return add("arch-mismatch", input, nullptr, arch, archList(binary.arches()), arch);
+    }
+    if (binary.archive) {
+      for (const Image* member : membersWithout(binary, arch, false)) add("arch-mismatch", input, member, arch, member->arch, arch);
+    }
+    const Image* wrongSystem = nullptr;
+    const Image* newest = nullptr;
+    for (const Image& image : binary.images) {
+      if (image.kind == ImageKind::Inert || (binary.archive ? image.arch != arch : &image != binary.slice(arch, link_.platform))) continue;
+      if (image.format != link_.format || !image.runsOn(link_.platform)) wrongSystem = &image;
+      if (isNewerThan(image, link_.line.minOs) && (newest == nullptr || image.minOs > newest->minOs)) newest = &image;
+    }
+    if (wrongSystem != nullptr) {
+      add("platform-mismatch", input, nullptr, arch, wrongSystem->systemName(),
+          link_.platform == Platform::Unknown ? formatName(link_.format) : platformName(link_.platform));
+    } else if (newest != nullptr) {
+      Finding finding = start(input, arch);
+      describeTooNew(*newest, input.place.display(), link_.line.minOs, build_, input.place.path, finding);
+      if (build_ == nullptr) finding.severity = Severity::Warning;
+      findings_.push_back(std::move(finding));
+    }
+  }
+
+ private:
+  Finding start(const LinkInput& input, StringRef arch) const {
+    Finding finding{.file = user_, .arch = arch.str(), .library = input.place.display()};
+    if (!link_.line.output.empty()) finding.diskPath = absolutePath(link_.line.output);
+    return finding;
+  }
+
+  void add(StringRef rule, const LinkInput& input, const Image* member, StringRef arch, StringRef has, StringRef wanted) {
+    const BuildTarget* owner = build_ != nullptr ? build_->ownerOf(input.place.path) : nullptr;
+    Finding finding = start(input, arch);
+    finding.rule = rule;
+    finding.headline = cat("links an input that is not built for ", wanted);
+    const std::string what = describe(input.place, owner);
+    finding.details = {{"found", cat(member != nullptr ? cat("member ", member->member, " of ") : "", what, ", built for ", has)}};
+    finding.fix = member != nullptr ? cat("build that member for ", wanted) : rebuildAdvice(owner, wanted);
+    finding.group = cat(user_, arch, owner != nullptr || member != nullptr ? what : parentPath(input.place.path).str());
+    if (member != nullptr) finding.library = cat(finding.library, "(", member->member, ")");
+    findings_.push_back(std::move(finding));
+  }
+
+  const Link& link_;
+  const std::string& user_;
+  const Build* build_;
+  Findings& findings_;
+};
+
+}  // namespace
+
+Findings checkLinkInputs(const Link& link, const std::string& user, const Build* build) {
+  Findings findings;
+  InputCheck inputCheck(link, user, build, findings);
+  for (const LinkInput& input : link.inputs) {
+    if (!input.file->ok()) findings.push_back(unreadableFile(input.place, input.file->problem));
+    for (const std::string& arch : link.arches) inputCheck.check(input, arch);
+  }
+  return findings;
+}
+
+}  // namespace linkproof

@@ -1,0 +1,103 @@
+#include "checks/manylinux.h"
+
+namespace linkproof {
+namespace {
+
+constexpr unsigned kPolicyMinors[] = {5, 12, 17, 24, 26, 27, 28, 31, 34, 35, 36, 37, 38, 39, 40, 41};
+
+struct Ceiling {
+  StringRef family;
+  unsigned fromMinor;
+  StringRef newest;
+  StringRef arches = "*";
+};
+
+// For each family the last row that applies holds. A family with no row yet is not allowed at all.
+constexpr Ceiling kCeilings[] = {
+    {"GLIBCXX", 5, "3.4.8"},
+    {"GLIBCXX", 12, "3.4.13"},
+    {"GLIBCXX", 17, "3.4.19"},
+    {"GLIBCXX", 24, "3.4.22"},
+    {"GLIBCXX", 26, "3.4.24", "i386 arm64 arm ppc64le s390x"},
+    {"GLIBCXX", 27, "3.4.24"},
+    {"GLIBCXX", 31, "3.4.28"},
+    {"GLIBCXX", 34, "3.4.29"},
+    {"GLIBCXX", 35, "3.4.30"},
+    {"GLIBCXX", 39, "3.4.33"},
+    {"CXXABI", 5, "1.3.1"},
+    {"CXXABI", 12, "1.3.3"},
+    {"CXXABI", 17, "1.3.7"},
+    {"CXXABI", 24, "1.3.10"},
+    {"CXXABI", 26, "1.3.11", "i386 arm64 arm ppc64le s390x"},
+    {"CXXABI", 27, "1.3.11"},
+    {"CXXABI", 31, "1.3.12"},
+    {"CXXABI", 34, "1.3.13"},
+    {"CXXABI", 39, "1.3.15"},
+    {"CXXABI_TM", 17, "1"},
+    {"GCC", 5, "4.2.0"},
+    {"GCC", 12, "4.3.0"},
+    {"GCC", 12, "4.5.0", "i386"},
+    {"GCC", 17, "4.7.0"},
+    {"GCC", 17, "4.8.0", "x86_64 i386"},
+    {"GCC", 26, "7.0.0", "i386 arm64 arm ppc64le s390x"},
+    {"GCC", 27, "7.0.0"},
+    {"GCC", 34, "11.0", "arm64"},
+    {"GCC", 35, "12.0.0", "x86_64 i386"},
+    {"GCC", 39, "14.0.0"},
+    {"ZLIB", 12, "1.2.2.4"},
+    {"ZLIB", 17, "1.2.5.2"},
+    {"ZLIB", 27, "1.2.9"},
+    {"ZLIB", 37, "1.2.12"},
+    {"LIBATOMIC", 17, "1.0", "i386 arm64 arm ppc64le"},
+    {"LIBATOMIC", 24, "1.2"},
+};
+
+// Libraries and unnumbered versions that only later policies allow. GLIBC_PRIVATE is never allowed.
+constexpr std::pair<StringRef, unsigned> kLateNames[] = {
+    {"libexpat.so.1", 12}, {"libmvec.so.1", 24}, {"CXXABI_FLOAT128", 24}, {"GLIBC_ABI_DT_RELR", 36}, {"GLIBC_PRIVATE", UINT_MAX}};
+
+constexpr std::pair<StringRef, unsigned> kFirstMinors[] = {{"x86_64", 5}, {"i386", 5}, {"riscv64", 31}, {"loongarch64", 36}};
+
+bool isTooLate(StringRef name, unsigned minor) {
+  return llvm::any_of(kLateNames, [&](const auto& late) { return late.first == name && minor < late.second; });
+}
+
+bool isAllowed(StringRef name, StringRef arch, unsigned minor) {
+  const auto [family, number] = name.rsplit('_');
+  const std::optional<Version> version = Version::parse(number);
+  if (!version) return !isTooLate(name, minor);
+  // The first arm64 distributions had glibc 2.17 with a few symbols of 2.18.
+  if (family == "GLIBC") return *version <= Version{{2, minor == 17 && arch == "arm64" ? 18 : minor, UINT_MAX}};
+  std::optional<Version> ceiling;
+  bool governed = false;
+  for (const Ceiling& row : kCeilings) {
+    governed = governed || row.family == family;
+    if (row.family == family && row.fromMinor <= minor && inTable(row.arches, arch)) ceiling = Version::parse(row.newest);
+  }
+  return !governed || minor > std::end(kPolicyMinors)[-1] || (ceiling && *version <= *ceiling);
+}
+
+}  // namespace
+
+std::optional<std::string> manylinuxViolation(const Image& image, unsigned minor,
+                                              llvm::function_ref<bool(StringRef library)> isBundled) {
+  // Versions are listed in no order, and the highest says most.
+  std::pair<Version, std::string> worst;
+  for (const VersionNeed& need : image.elf.versionNeeds) {
+    if (isBundled(need.library) || isAllowed(need.version, image.arch, minor)) continue;
+    worst = std::max(worst, {Version::parse(need.version.rsplit('_').second).value_or(Version{}), cat(need.version, " of ", need.library)});
+  }
+  if (!worst.second.empty()) return worst.second;
+  for (const Dependency& dependency : image.dependencies) {
+    if (isTooLate(dependency.name, minor) && !isBundled(dependency.name)) return dependency.name.str();
+  }
+  return std::nullopt;
+}
+
+std::vector<unsigned> manylinuxMinors(StringRef arch) {
+  const auto* first = llvm::find_if(kFirstMinors, [&](const auto& entry) { return entry.first == arch; });
+  const unsigned oldest = first == std::end(kFirstMinors) ? 17 : first->second;
+  return {llvm::find(kPolicyMinors, oldest), std::end(kPolicyMinors)};
+}
+
+}  // namespace linkproof

@@ -1,0 +1,36 @@
+#include "checks/members.h"
+
+#include <llvm/ADT/StringSet.h>
+
+namespace linkproof {
+
+std::vector<const Image*> membersWithout(const Binary& archive, StringRef arch, bool builtAsOne) {
+  llvm::StringSet<> present;
+  for (const Image& member : archive.images) {
+    if (archServes(member.arch, arch)) present.insert(member.member);
+  }
+  // lipo joins separate builds, whose members may differ. But a slice that shares no member with ours
+  // is no build of its own: libtool made it out of strays.
+  llvm::StringSet<> separateBuilds;
+  for (const Image& member : archive.images) {
+    if (!builtAsOne && !archive.slices.empty() && present.contains(member.member)) separateBuilds.insert(member.arch);
+  }
+  std::vector<const Image*> lacking;
+  for (const Image& member : archive.images) {
+    if (member.arch.empty() || separateBuilds.contains(member.arch)) continue;
+    if (present.insert(member.member).second) lacking.push_back(&member);
+  }
+  return lacking;
+}
+
+bool lacksArch(const Binary& binary, StringRef arch) {
+  const bool hasCode = llvm::any_of(binary.images, [](const Image& image) {
+    return !image.arch.empty() && image.kind != ImageKind::Inert;
+  });
+  const bool hasBitcode = llvm::any_of(binary.images, [](const Image& image) {
+    return image.arch.empty() && image.kind == ImageKind::Object;
+  });
+  return hasCode && !hasBitcode && binary.slice(arch) == nullptr && !llvm::is_contained(binary.slices, arch);
+}
+
+}  // namespace linkproof

@@ -1,0 +1,56 @@
+#include "checks/min_os_too_new.h"
+
+#include "checks/checks.h"
+#include "checks/phrases.h"
+
+namespace linkproof {
+
+bool isNewerThan(const Image& image, Version floor) {
+  if (!floor || image.macho.stub || (image.format == Format::Elf) != (floor.parts[0] < 10)) return false;
+  return image.minOs > std::max(floor, image.platform() == Platform::MacOs ? oldestMacOs(image.arch) : Version{});
+}
+
+std::string minOsOf(const Image& image) {
+  return cat(image.format == Format::Elf ? "glibc" : image.systemName(), " ", image.minOs.str());
+}
+
+void describeTooNew(const Image& image, const std::string& culprit, Version floor, const Build* build,
+                    const std::string& culpritPath, Finding& finding) {
+  const BuildTarget* owner = build != nullptr ? build->ownerOf(culpritPath) : nullptr;
+  finding.rule = "min-os-too-new";
+  finding.headline = cat("should run on ", floor.str(), " but needs ", minOsOf(image));
+  finding.details = {{"found", cat(culprit, owner != nullptr ? cat(" (", describe(*owner), ")") : "", " is built for ", minOsOf(image))}};
+  const bool prebuilt = owner == nullptr || owner->type == "IMPORTED";
+  finding.fix = !prebuilt                     ? rebuildAdvice(owner, floor.str())
+                : image.format == Format::Elf ? cat("build it against glibc ", floor.str(), ", or raise the floor")
+                                              : cat("build it with the deployment target ", floor.str(), ", or raise yours");
+  if (build != nullptr && prebuilt && !isWithin(culpritPath, build->binaryDirectory)) finding.severity = Severity::Warning;
+}
+
+void checkMinOs(const Unit& unit, Findings& findings) {
+  for (const auto& [process, node] : unit.ownImages()) {
+    const Place& place = unit.placeOf(*node);
+    if (isNewerThan(*node->image, unit.minOs)) {
+      Finding finding = unit.about("", *node);
+      describeTooNew(*node->image, place.display(), unit.minOs, unit.build, place.path, finding);
+      if (unit.environment.selfContained) finding.severity = Severity::Error;
+      finding.group = cat(finding.headline, finding.fix);
+      findings.push_back(std::move(finding));
+    }
+    // An ELF file states no floor of its own: its newest glibc version is merely what it happens to use.
+    if (unit.minOs || node->image->format != Format::MachO) continue;
+    for (const Edge& edge : node->edges) {
+      if (edge.state != Edge::State::Found) continue;
+      const Node& library = process->nodes[edge.node];
+      if (library.system || !isNewerThan(*library.image, node->image->minOs)) continue;
+      Finding finding = unit.about("", *node);
+      describeTooNew(*library.image, unit.placeOf(library).display(), node->image->minOs, unit.build, library.place.path, finding);
+      finding.severity = Severity::Warning;
+      finding.library = edge.name;
+      finding.group = cat(edge.name, finding.headline);
+      findings.push_back(std::move(finding));
+    }
+  }
+}
+
+}  // namespace linkproof

@@ -1,0 +1,40 @@
+#include "checks/phrases.h"
+
+namespace linkproof {
+
+std::string archList(const Strings& arches) {
+  return arches.empty() ? "no architecture" : llvm::join(arches, ", ");
+}
+
+std::string describe(const BuildTarget& target) {
+  return cat(target.type == "EXTERNAL" ? "external project " : target.type == "IMPORTED" ? "imported target " : "target ",
+             target.name);
+}
+
+std::string describe(const Place& place, const BuildTarget* owner) {
+  return owner == nullptr ? place.display() : cat(place.display(), " (", describe(*owner), ")");
+}
+
+std::string rebuildAdvice(const BuildTarget* owner, StringRef wanted, std::optional<bool> cmakeChild) {
+  if (owner == nullptr || owner->type == "IMPORTED") return cat("use a build of it for ", wanted);
+  if (owner->type != "EXTERNAL") {
+    return cat("build target ", owner->name, " for ", wanted,
+               ": remove the setting or compiler flag that overrides the project's in ",
+               onDisk(joinPath(owner->directory, "CMakeLists.txt")).display());
+  }
+  const bool usesCMake = cmakeChild.value_or(
+      !owner->directories.empty() && onDisk(joinPath(owner->directories.front(), "CMakeCache.txt")).type() == EntryType::File);
+  return cat("call linkproof_forward_toolchain(toolchain_args ", usesCMake ? "CMAKE" : "AUTOTOOLS",
+             "), and add ${toolchain_args} to ", usesCMake ? "CMAKE_ARGS" : "CONFIGURE_COMMAND", " in ExternalProject_Add(",
+             owner->name, "); then build it afresh");
+}
+
+Finding unreadableFile(const Place& place, StringRef problem) {
+  return {.rule = "file-unreadable",
+          .file = place.display(),
+          .headline = "cannot be read",
+          .details = {{"cause", problem.str()}},
+          .fix = "build, copy or download it again"};
+}
+
+}  // namespace linkproof

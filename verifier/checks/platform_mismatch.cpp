@@ -1,0 +1,26 @@
+// An ELF loader maps a library that was built for another C library without a word. dyld passes over
+// the wrong platform, so that case is in library_not_found.cpp.
+#include "checks/checks.h"
+#include "checks/phrases.h"
+
+namespace linkproof {
+
+void checkPlatforms(const Unit& unit, Findings& findings) {
+  for (const Process& process : unit.processes) {
+    const Platform platform = process.loader->traits.platform;
+    if (platform != Platform::Glibc && platform != Platform::Musl) continue;
+    for (const Node& node : process.nodes) {
+      if (node.host || node.system || node.image->runsOn(platform)) continue;
+      const bool isRoot = &node == &process.nodes[process.root];
+      Finding finding = unit.about("platform-mismatch", isRoot ? node : process.nodes[node.loadedBy.value_or(0)]);
+      const BuildTarget* owner = unit.ownerOf(node.place);
+      finding.headline = cat("mixes C libraries in a ", platformName(platform), " process");
+      finding.library = fileName(node.place.path);
+      finding.details = {{"found", cat(describe(node.place, owner), ", built for ", node.image->systemName())}};
+      finding.fix = rebuildAdvice(owner, platformName(platform));
+      findings.push_back(std::move(finding));
+    }
+  }
+}
+
+}  // namespace linkproof

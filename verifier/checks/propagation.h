@@ -1,0 +1,30 @@
+// Whether the architecture, and what travels with it, reaches every part of a CMake project.
+#pragma once
+
+#include "checks/finding.h"
+#include "image/store.h"
+
+namespace linkproof {
+
+/// What the project's binaries should be.
+struct Goal {
+  Strings arches;
+  bool askedByName = false;  ///< by CMAKE_OSX_ARCHITECTURES, and not merely by the choice of toolchain
+  std::optional<Format> format;
+  Platform platform = Platform::Unknown;
+  Version minOs;
+};
+
+/// What the project asked for, or else what its toolchain makes.
+Goal goalOf(const Build& build, const Store& store);
+
+/// The configure moment: each target's settings, and the prebuilt files that it links.
+Findings checkConfiguration(const Build& build, const Store& store);
+
+/// The libraries that CMake knows a target to link. `built`: those that the build makes count too.
+Findings checkKnownInputs(const Build& build, const BuildTarget& target, const Goal& goal, bool built, const Store& store);
+
+/// An external project, once it is built: what its configuration received, and what it made.
+Findings checkExternalProject(const Build& build, const BuildTarget& project, const Store& store);
+
+}  // namespace linkproof

@@ -1,0 +1,24 @@
+#include "checks/checks.h"
+#include "image/signature.h"
+
+namespace linkproof {
+
+// Apple silicon runs no unsigned code. An iOS binary is signed when its app is assembled.
+void checkSignatures(const Unit& unit, Findings& findings) {
+  if (unit.build != nullptr && unit.build->signsLater) return;
+  for (const auto& [process, node] : unit.ownImages()) {
+    const Image& image = *node->image;
+    if (image.format != Format::MachO || !inTable("arm64 arm64e", image.arch)) continue;
+    if (!image.macho.signature && !image.runsOn(Platform::MacOs)) continue;
+    const std::optional<std::string> problem = signatureProblem(image);
+    if (!problem) continue;
+    Finding finding = unit.about("signature-invalid", *node);
+    finding.headline = "will be killed when it is loaded";
+    finding.details = {{"cause", *problem}};
+    finding.fix = "sign it after the last step that changes it: codesign --force --sign - FILE";
+    finding.group = "signature";
+    findings.push_back(std::move(finding));
+  }
+}
+
+}  // namespace linkproof

@@ -1,0 +1,49 @@
+#include "checks/checks.h"
+#include "image/demangle.h"
+
+namespace linkproof {
+namespace {
+
+/// The newest version of the same family: GLIBCXX_3.4.29 for GLIBCXX_3.4.30.
+StringRef newestLike(StringRef wanted, const Image& library) {
+  const StringRef family = wanted.rsplit('_').first;
+  std::pair<Version, StringRef> newest;
+  for (const StringRef name : library.elf.versions) {
+    const auto [prefix, number] = name.rsplit('_');
+    if (prefix == family) newest = std::max(newest, {Version::parse(number).value_or(Version{}), name});
+  }
+  return newest.second;
+}
+
+}  // namespace
+
+void checkVersions(const Unit& unit, Findings& findings) {
+  for (const Process& process : unit.processes) {
+    for (const auto& [index, need, provider] : process.missingVersions) {
+      const Node& user = process.nodes[index];
+      const Node& library = process.nodes[provider];
+      Finding finding = unit.about("version-unresolved", user);
+      finding.headline = "will not load";
+      finding.library = need->library;
+      finding.symbol = finding.rawSymbol = need->version;
+      Strings symbols;
+      for (const Import& import : unit.store().imports(*user.image).list) {
+        if (import.version == need->version) symbols.push_back(symbols.empty() ? demangled(import.name) : "");
+      }
+      const StringRef newest = newestLike(need->version, *library.image);
+      finding.details = {{"needs", cat("version ", need->version, " of ", need->library, symbols.empty() ? "" : ", for ", abridged(symbols, 1))},
+                         {"found", cat(library.place.display(), newest.empty() ? ", which lacks it" : ", which stops at ", newest)}};
+      finding.fix = cat("load a newer ", need->library, ", or build against the oldest one that the target has");
+      finding.group = library.place.display();
+      // This machine's libraries only stand in for those of a package's target.
+      if (library.system && unit.environment.selfContained && unit.environment.sysroot == nullptr) {
+        finding.severity = Severity::Unverified;
+        finding.headline = "needs a newer system library than this machine's";
+        finding.fix = "give the target's root with --sysroot";
+      }
+      findings.push_back(std::move(finding));
+    }
+  }
+}
+
+}  // namespace linkproof

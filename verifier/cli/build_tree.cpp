@@ -1,0 +1,84 @@
+#include "cli/build_tree.h"
+
+#include <set>
+
+#include "checks/propagation.h"
+
+namespace linkproof {
+namespace {
+
+std::vector<Place> linkedFrom(const Build& build, const Strings& linkInputs) {
+  std::set<std::string> seen;
+  std::vector<Place> directories;
+  const auto addBeside = [&](StringRef file) {
+    if (inTable("*.o *.obj", file)) return;
+    // A framework is sought by its whole name. An import library is in lib/ and its DLL in bin/.
+    const StringRef directory = parentPath(file.split(".framework/").first);
+    if (!seen.insert(directory.str()).second) return;
+    directories.push_back(onDisk(directory));
+    if (build.asked.system == "Windows") directories.push_back(onDisk(joinPath(parentPath(directory), "bin")));
+  };
+  llvm::for_each(linkInputs, addBeside);
+  for (const BuildTarget& target : build.targets) {
+    if (target.type != "STATIC_LIBRARY" && target.type != "MODULE_LIBRARY") llvm::for_each(target.files, addBeside);
+  }
+  return directories;
+}
+
+/// An executable that a plugin links is its host.
+void addLinkedHosts(const Build& build, const BuildTarget& target, const Strings& linkInputs, Unit& unit) {
+  Strings paths = linkInputs;
+  for (const std::string& name : target.links) {
+    const BuildTarget* other = build.named(name);
+    if (other != nullptr && other->type == "EXECUTABLE") llvm::append_range(paths, other->files);
+  }
+  for (const std::string& path : paths) {
+    if (inTable("*.o *.obj *.a *.lib *.so *.dylib *.tbd", path)) continue;
+    const File& file = unit.store().open(onDisk(path));
+    if (!file.binary.images.empty() && file.binary.images.front().kind == ImageKind::Executable) unit.hosts.files.push_back({onDisk(path), &file});
+  }
+}
+
+}  // namespace
+
+Strings outputsJudgedTogether(const Build& build) {
+  Strings paths;
+  for (const BuildTarget& target : build.targets) {
+    if (target.judgedWithAll) llvm::append_range(paths, target.files);
+  }
+  return paths;
+}
+
+void applyBuildTree(const Build& build, Session& session, Unit& unit) {
+  const Goal goal = goalOf(build, session.store);
+  unit.build = &build;
+  if (!unit.minOs && goal.format != Format::Elf) unit.minOs = goal.minOs;
+
+  Environment& environment = unit.environment;
+  const std::optional<Place>& sysroot = session.store.real(onDisk(build.asked.sysroot));
+  if (environment.sysroot == nullptr && isAbsolute(build.asked.sysroot) && sysroot) {
+    environment.sysroot = session.trees.emplace_back(rootedTree(sysroot->path)).get();
+  }
+  Environment::BuildTree& tree = environment.build.emplace();
+  tree.root = session.store.real(onDisk(build.binaryDirectory)).value_or(onDisk(build.binaryDirectory));
+  const bool elsewhere = build.cross || goal.format == Format::Pe;
+  for (const std::string& directory : elsewhere ? build.toolchainDirectories : Strings()) tree.toolchainDirectories.push_back(onDisk(directory));
+
+  Strings linkInputs;
+  for (const BuildTarget& target : build.targets) {
+    const bool isChecked = unit.together ? target.judgedWithAll : llvm::any_of(unit.files, [&](const UnitFile& entry) {
+      return target.isCompiled() && llvm::is_contained(target.files, entry.place.path);
+    });
+    if (!isChecked || target.files.empty()) continue;
+    tree.hasInstallRpaths = tree.hasInstallRpaths || target.hasInstallRpath;
+    if (unit.together && !elsewhere && !target.hasInstallRpath) continue;
+    const Strings inputs = recordedLinkInputs(build, target.files.front());
+    if (!unit.together) addLinkedHosts(build, target, inputs, unit);
+    llvm::append_range(linkInputs, inputs);
+  }
+  if (elsewhere || tree.hasInstallRpaths) tree.linkedFrom = linkedFrom(build, linkInputs);
+  // VerifyAll.cmake has judged architectures when it configured, where it knows the host tools.
+  if (unit.arches.empty() && !unit.together) unit.arches = goal.arches;
+}
+
+}  // namespace linkproof

@@ -1,0 +1,64 @@
+#include "checks/checks.h"
+#include "checks/propagation.h"
+#include "cli/commands.h"
+#include "cli/inputs.h"
+#include "explain/explain.h"
+
+namespace linkproof {
+
+bool openAndLoad(Session& session, Progress& progress) {
+  progress.show("reading files");
+  Error error = session.open();
+  Strings problems;
+  if (!error) error = openInputs(session).moveInto(problems);
+  if (error) {
+    problems.push_back(llvm::toString(std::move(error)));
+    session.units.clear();
+  }
+  if (!problems.empty()) progress.stop();
+  for (const std::string& problem : problems) complain(problem);
+
+  session.units.remove_if([](const Unit& unit) { return unit.files.empty(); });
+  for (Unit& unit : session.units) {
+    progress.show(cat("binding ", counted(unit.files.size(), "file")));
+    unit.load();
+  }
+  return problems.empty();
+}
+
+Findings judge(const Unit& unit) {
+  Findings findings = runChecks(unit);
+  unit.policy->dropIgnored(findings);
+  explainLoadFailures(unit, findings);
+  return findings;
+}
+
+int runCheck(Session& session) {
+  Progress progress;
+  const bool allOpened = openAndLoad(session, progress);
+  if (!allOpened && session.units.empty()) return kBadInput;
+
+  Report report;
+  for (const Unit& unit : session.units) {
+    progress.show(cat("checking ", counted(unit.files.size(), "file")));
+    llvm::move(judge(unit), std::back_inserter(report.findings));
+    for (const UnitFile& entry : unit.files) report.files.push_back(entry.place.display());
+  }
+  progress.stop();
+  const ExitStatus verdict = conclude(session, std::move(report));
+  return allOpened ? verdict : kBadInput;
+}
+
+int runPropagation(Session& session) {
+  if (Error error = session.open()) return complain(std::move(error));
+  const Build& build = *session.buildOrNull();
+  const Options& options = session.options;
+  const std::string& name = options.inputsOf.empty() ? options.externalProject : options.inputsOf;
+  if (name.empty()) return conclude(session, {checkConfiguration(build, session.store)});
+  const BuildTarget* target = build.named(name);
+  if (target == nullptr) return complain(cat("the build has no target ", name));
+  if (options.inputsOf.empty()) return conclude(session, {checkExternalProject(build, *target, session.store)});
+  return conclude(session, {checkKnownInputs(build, *target, goalOf(build, session.store), /*built=*/true, session.store)});
+}
+
+}  // namespace linkproof

@@ -1,0 +1,22 @@
+// One function for each command. Each returns the exit status.
+#pragma once
+
+#include "cli/console.h"
+
+namespace linkproof {
+
+int runCheck(Session& session);
+int runLink(Session& session);
+int runWhy(Session& session);
+int runTree(Session& session);
+int runExplain(Session& session);
+int runPropagation(Session& session);
+
+/// Opens the inputs and loads them, and prints the problem with each input that cannot be checked.
+/// Returns whether every one could be.
+bool openAndLoad(Session& session, Progress& progress);
+
+/// Runs every check on a loaded unit, and explains what is wrong.
+Findings judge(const Unit& unit);
+
+}  // namespace linkproof

@@ -1,0 +1,262 @@
+#include "cli/inputs.h"
+
+#include "base/parallel.h"
+#include "cli/build_tree.h"
+#include "loader/hosts.h"
+
+namespace linkproof {
+namespace {
+
+bool isPackageFile(const Place& place) {
+  if (place.type() != EntryType::File) return false;
+  const std::string head = llvm::expectedToOptional(place.tree->head(place.path)).value_or("");
+  return !looksLikeBinary(head) && (looksLikePackage(place.path, head) || (!head.empty() && inTable("*.whl *.conda *.tgz *.zip", place.path)));
+}
+
+/// Every binary below a directory. A symlink is only another name for a file, so it is not followed.
+void addFilesBelow(const Place& directory, const Store& store, Unit& unit) {
+  const Walk found = walk(directory);
+  std::vector<const File*> files(found.files.size());
+  Strings problems(found.files.size());
+  forEachIndex(files.size(), 64, [&](size_t index) {
+    const Entry& entry = found.files[index];
+    if (entry.type != EntryType::File) return;
+    Expected<std::string> head = directory.tree->head(entry.path);
+    if (!head) {
+      problems[index] = llvm::toString(head.takeError());
+    } else if (looksLikeBinary(*head)) {
+      files[index] = &store.open({directory.tree, entry.path});
+    } else if (unit.package != nullptr && inTable("*.whl *.conda *.tgz", entry.path) && looksLikePackage("", *head)) {
+      problems[index] = "a package inside a package is not opened";
+    }
+  });
+  for (const auto& [entry, file, problem] : llvm::zip(found.files, files, problems)) {
+    if (file != nullptr && (file->ok() || file->state == File::State::Corrupt)) {
+      unit.files.push_back({{directory.tree, entry.path}, file});
+    } else if (!problem.empty() || (file != nullptr && file->state == File::State::Inaccessible)) {
+      unit.unreadable.emplace_back(Place{directory.tree, entry.path}, file != nullptr ? file->problem : problem);
+    }
+  }
+  for (const auto& [path, problem] : found.unreadable) unit.unreadable.emplace_back(Place{directory.tree, path}, problem);
+}
+
+std::vector<Place> directoriesOf(const Unit& unit) {
+  std::vector<Place> directories;
+  for (const UnitFile& entry : unit.files) addOnce(directories, entry.place.parent());
+  return directories;
+}
+
+// Windows has no run paths, so installers put these on the search path by convention.
+void addDllDirectories(const Place& root, Unit& unit) {
+  std::vector<Place>& directories = unit.environment.dllDirectories;
+  if (llvm::none_of(unit.files, [](const UnitFile& entry) { return entry.file->ok() && !entry.file->binary.images.empty() && entry.file->binary.images.front().format == Format::Pe; })) return;
+  for (Place prefix = root; prefix.path.size() > 1; prefix = prefix.parent()) {
+    if ((prefix / "conda-meta").type() != EntryType::Directory && unit.environment.package != PackageKind::Conda) continue;
+    directories.insert(directories.end(), {prefix, prefix / "Library/bin", prefix / "Library/mingw-w64/bin"});
+    break;
+  }
+  for (const Place& directory : directoriesOf(unit)) {
+    if (directory.path.ends_with(".libs") || (unit.package != nullptr && unit.package->addsDllDirectories)) directories.push_back(directory);
+  }
+}
+
+class Opener {
+ public:
+  explicit Opener(Session& session) : session_(session), options_(session.options) {}
+
+  Expected<Strings> open() && {
+    if (Error error = openOptions()) return error;
+    Strings paths = options_.paths;
+    if (options_.allTargets && session_.build) paths = outputsJudgedTogether(*session_.build);
+    Strings packagePaths;
+    for (const std::string& path : paths) {
+      if (onDisk(path).type() == EntryType::Directory) {
+        addDirectory(path, packagePaths);
+      } else if (isPackageFile(onDisk(path))) {
+        addOnce(packagePaths, path);
+      } else {
+        addNamedFile(path);
+      }
+    }
+    std::vector<const Package*> packages;
+    for (const std::string& path : packagePaths) {
+      Expected<const Package*> package = packageAt(path);
+      package ? packages.push_back(*package) : problems_.push_back(llvm::toString(package.takeError()));
+    }
+    for (const Package* package : packages) addPackage(*package, packages);
+    if (named_ != nullptr && session_.build) applyBuildTree(*session_.build, session_, *named_);
+    return std::move(problems_);
+  }
+
+ private:
+  Expected<const Package*> packageAt(const std::string& path) {
+    if (!session_.packages.contains(path)) {
+      Expected<Package> package = readPackage(path, looksLikeBinary);
+      if (!package) return package.takeError();
+      session_.packages.emplace(path, std::move(*package));
+    }
+    return &session_.packages.at(path);
+  }
+
+  Expected<Place> directoryAt(StringRef option, const std::string& path) const {
+    const std::optional<Place>& real = session_.store.real(onDisk(path));
+    if (!real || real->type() != EntryType::Directory) return failure(option, " ", path, ": no such directory");
+    return *real;
+  }
+
+  Error openHost(const std::string& host) {
+    const Place place = onDisk(host);
+    if (const HostKind* kind = hostKindNamed(host)) {
+      addOnce(common_.hosts.kinds, kind);
+    } else if (isPackageFile(place)) {
+      return packageAt(host).moveInto(hostPackages_.emplace_back());
+    } else if (place.type() == EntryType::Directory) {
+      addHostsBelow(place, common_);
+    } else if (const File& file = session_.store.open(place); file.ok()) {
+      common_.hosts.files.push_back({place, &file});
+    } else {
+      Strings names;
+      for (const HostKind& known : hostKinds()) names.push_back(known.name.str());
+      return failure("--host ", host, ": ", file.problem, "; a host is a binary, a package, or one of ", llvm::join(names, ", "));
+    }
+    return Error::success();
+  }
+
+  Error openOptions() {
+    Environment& environment = common_.environment;
+    environment.store = &session_.store;
+    environment.selfContained = options_.selfContained;
+    common_.arches = session_.arches;
+    common_.minOs = session_.minOs;
+    common_.policy = &session_.policy;
+    if (!options_.sysroot.empty()) {
+      Expected<Place> root = directoryAt("--sysroot", options_.sysroot);
+      if (!root) return root.takeError();
+      sysroot_ = *root;
+      environment.sysroot = session_.trees.emplace_back(rootedTree(root->path)).get();
+    }
+    if (!options_.destdir.empty()) {
+      if (Error error = directoryAt("--destdir", options_.destdir).moveInto(environment.destdir)) return error;
+    }
+    for (const std::string& path : options_.without) environment.excluded.push_back(session_.store.real(onDisk(path)).value_or(onDisk(path)));
+    for (const std::string& path : options_.libraryPath) {
+      // In a build, a directory may be one that another configuration makes.
+      if (session_.build && onDisk(path).type() == EntryType::Absent) continue;
+      Error error = isPackageFile(onDisk(path)) ? packageAt(path).moveInto(libraryPackages_.emplace_back())
+                                                : directoryAt("--library-path", path).moveInto(environment.libraryPath.emplace_back());
+      if (error) return error;
+    }
+    for (const std::string& host : options_.hosts) {
+      if (Error error = openHost(host)) return error;
+    }
+    return Error::success();
+  }
+
+  /// A host that is a whole package has loaded its libraries, as `import torch` does.
+  void addHostsBelow(const Place& directory, Unit& unit) const {
+    Unit host;
+    addFilesBelow(directory, session_.store, host);
+    for (const UnitFile& entry : host.files) {
+      const Binary& binary = entry.file->binary;
+      if (!binary.archive && !binary.images.empty() && binary.images.front().kind == ImageKind::Library) {
+        unit.hosts.files.push_back({entry.place, entry.file, /*required=*/false});
+      }
+    }
+    llvm::append_range(unit.environment.libraryPath, directoriesOf(host));
+  }
+
+  const Tree* install(const std::vector<const Package*>& packages) { return session_.trees.emplace_back(installedTree(packages)).get(); }
+
+  Unit& newUnit() {
+    Unit& unit = session_.units.emplace_back(common_);
+    for (const Package* package : hostPackages_) addHostsBelow({install({package}), "/"}, unit);
+    for (const Package* package : libraryPackages_) {
+      Unit other;
+      addFilesBelow({install({package}), "/"}, session_.store, other);
+      llvm::append_range(unit.environment.libraryPath, directoriesOf(other));
+    }
+    return unit;
+  }
+
+  /// A file inside the sysroot is the target's own, so its symlinks are read as the target reads them.
+  Place placeOf(const std::string& path) const {
+    const Place place = onDisk(path);
+    const std::string given = absolutePath(options_.sysroot);
+    for (const std::string& root : {sysroot_ ? sysroot_->path : "", sysroot_ ? given : ""}) {
+      if (isWithin(place.path, root) && root != "/") return {common_.environment.sysroot, joinPath("/", place.path.substr(root.size()))};
+    }
+    return place;
+  }
+
+  void addNamedFile(const std::string& path) {
+    const Place place = placeOf(path);
+    const File& file = session_.store.open(place);
+    if (!file.ok()) return problems_.push_back(cat(path, ": ", file.problem));
+    if (named_ == nullptr) named_ = &newUnit();
+    named_->together = options_.allTargets;
+    named_->files.push_back({place, &file});
+    if (named_->files.size() == 1) addDllDirectories(place.parent(), *named_);
+  }
+
+  void addDirectory(const std::string& path, Strings& packagePaths) {
+    const Place root = session_.store.real(placeOf(path)).value_or(placeOf(path));
+    Unit& unit = newUnit();
+    unit.together = true;
+    unit.environment.inside = {root};
+    llvm::append_range(unit.environment.inside, unit.environment.libraryPath);
+    addFilesBelow(root, session_.store, unit);
+    addDllDirectories(root, unit);
+    // Only those at the top, as in dist/. Deeper ones are test data and bundled installers.
+    bool hasPackages = false;
+    for (const Entry& entry : entriesOf(onDisk(path))) {
+      if (!inTable("*.whl *.conda *.tgz", entry.path) || !isPackageFile(onDisk(entry.path))) continue;
+      addOnce(packagePaths, joinPath(path, fileName(entry.path)));
+      hasPackages = true;
+    }
+    if (unit.files.empty() && !hasPackages) {
+      problems_.push_back(cat(path, ": ", unit.unreadable.empty() ? "the directory holds no binary" : unit.unreadable.front().second));
+    }
+  }
+
+  void addPackage(const Package& package, const std::vector<const Package*>& allNamed) {
+    // Run paths may lead into a package that is installed beside this one.
+    std::vector<const Package*> installed = {&package};
+    llvm::append_range(installed, llvm::concat<const Package* const>(std::as_const(hostPackages_), std::as_const(libraryPackages_)));
+    llvm::copy_if(allNamed, std::back_inserter(installed), [&](const Package* other) {
+      return package.kind == PackageKind::Npm && other->kind == PackageKind::Npm && other->npm.name != package.npm.name;
+    });
+    const Tree* tree = install(installed);
+
+    Unit& unit = newUnit();
+    unit.together = true;
+    unit.package = &package;
+    addFilesBelow({install({&package}), "/"}, session_.store, unit);
+    for (UnitFile& entry : unit.files) entry.place.tree = tree;
+    if (unit.files.empty()) {
+      session_.units.pop_back();
+      return problems_.push_back(cat(package.path, ": the package holds no binary"));
+    }
+    Environment& environment = unit.environment;
+    environment.package = package.kind;
+    environment.selfContained = package.kind != PackageKind::Conda;
+    environment.dependenciesComeLater = package.kind == PackageKind::Conda && environment.libraryPath.empty();
+    addDllDirectories({tree, package.installPath("")}, unit);
+  }
+
+  Session& session_;
+  const Options& options_;
+  Unit common_;
+  Unit* named_ = nullptr;
+  std::optional<Place> sysroot_;
+  std::vector<const Package*> hostPackages_;
+  std::vector<const Package*> libraryPackages_;
+  Strings problems_;
+};
+
+}  // namespace
+
+Expected<Strings> openInputs(Session& session) {
+  return Opener(session).open();
+}
+
+}  // namespace linkproof

@@ -1,0 +1,178 @@
+#include "cli/options.h"
+
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+#include <CLI/CLI.hpp>
+
+#include "checks/catalog.h"
+#include "report/report.h"
+#include "tree/tree.h"
+
+namespace linkproof {
+namespace {
+
+constexpr const char* kExamples = R"(Examples:
+  linkproof check --arch universal2 --min-os 11.0 build/libx.dylib
+  linkproof check dist/*.whl
+  linkproof check --host bin/app plugins/
+  linkproof link -- c++ main.o -Llib -lflags -o app
+  linkproof why 'fLB::FLAGS_verbose' build/
+  linkproof tree build/ext.so
+  linkproof explain static-member-not-defined
+
+Exit status: 0 no error, 1 findings, 2 wrong usage or an input that cannot be read.)";
+
+constexpr const char* kHidden = "";
+
+/// An option that takes one value each time that it is given.
+CLI::Option* addList(CLI::App& app, const char* name, Strings& values, const char* value, const char* help) {
+  return app.add_option(name, values, help)->type_name(value)->allow_extra_args(false);
+}
+
+CLI::Option* addValue(CLI::App& app, const char* name, std::string& text, const char* value, const char* help) {
+  return app.add_option(name, text, help)->type_name(value)->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+}
+
+void addTargetOptions(CLI::App& app, Options& options) {
+  addValue(app, "--sysroot", options.sysroot, "DIR", "The target's root directory or SDK");
+  addList(app, "--library-path", options.libraryPath, "DIR", "Search here too, as the loader's search path variable would; or a package");
+  addList(app, "--host", options.hosts, "FILE|NAME", "Already in the process. NAME: python, node, lua, ruby, r, postgres");
+  app.add_flag("--self-contained", options.selfContained, "May need only itself and system libraries; implied for a package");
+  addValue(app, "--destdir", options.destdir, "DIR", "A staged install: try absolute paths below this directory first");
+  addList(app, "--without", options.without, "DIR", "A directory that the target will not have, such as the build tree");
+}
+
+void addVerdictOptions(CLI::App& app, Options& options) {
+  addList(app, "--arch", options.arches, "A[,B]", "Slices that must be there: arm64, x86_64, universal2, ...");
+  addValue(app, "--min-os", options.minOs, "VERSION", "The oldest macOS, or glibc, that must load it");
+  addList(app, "--allow-undefined", options.allowUndefined, "GLOB", "Symbols that may stay unbound, demangled or raw");
+  addList(app, "--ignore", options.ignore, "RULE[:GLOB]", "Drop a rule's findings, or those about a file, library or symbol");
+  app.add_flag("--strict", options.strict, "Warnings and unverified findings fail too");
+  app.add_flag("--warn-only", options.warnOnly, "Report errors as warnings, and do not fail");
+  app.add_flag("--quiet", options.quiet, "Leave out unverified findings, unless strict");
+  app.add_flag("--verbose", options.verbose, "List each finding, with whole names");
+  addValue(app, "--format", options.format, "FORMAT", "text, json, sarif, junit or github");
+  addValue(app, "--output", options.output, "FILE", "Write the report to a file");
+  app.add_option("--jobs", options.jobs, "Threads; the default is one for each core")
+      ->type_name("N")
+      ->check(CLI::Range(0U, 1024U).description(""))
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+  addValue(app, "--build", options.build, "DIR", "")->group(kHidden);
+  app.add_option_function<std::string>("--config", [&options](const std::string& name) { options.config = name; })->group(kHidden);
+}
+
+void addArguments(CLI::App& app, Command command, Options& options) {
+  if (command == Command::Explain) {
+    app.add_option("topic", options.topic, "A rule or cause; with none, list them all")->type_name("");
+    app.add_flag("--markdown", options.markdown, "Print every rule and cause as a Markdown page");
+    return;
+  }
+  if (command == Command::Why) app.add_option("symbol", options.symbol, "Mangled, demangled, or a bare flag name")->required()->type_name("");
+  if (command == Command::Propagation) {
+    addValue(app, "--external-project", options.externalProject, "NAME", "");
+    addValue(app, "--inputs-of", options.inputsOf, "TARGET", "");
+  } else if (command != Command::Link) {
+    app.add_option("path", options.paths, "Binaries, static archives, directories, wheels and other packages")->type_name("");
+    app.add_flag("--all-targets", options.allTargets)->group(kHidden);
+    addTargetOptions(app, options);
+  }
+  addVerdictOptions(app, options);
+}
+
+struct Subcommand {
+  Command command;
+  const char* name;
+  const char* help;
+};
+
+constexpr Subcommand kSubcommands[] = {
+    {Command::Check, "check", "Tell whether binaries will load on their target"},
+    {Command::Link, "link", "Check the inputs of the link command after --, run it, and explain it if it fails"},
+    {Command::Why, "why", "Show who needs a symbol, and who has it or something near it"},
+    {Command::Tree, "tree", "Show the load graph, and how each library was found"},
+    {Command::Explain, "explain", "Say what a rule or cause means"},
+    {Command::Propagation, "propagation", ""},
+};
+
+Error unknownWord(const CLI::App& app, StringRef word) {
+  Strings known;
+  if (!word.starts_with("-")) {
+    for (const Subcommand& subcommand : kSubcommands) {
+      if (*subcommand.help != '\0') known.emplace_back(subcommand.name);
+    }
+    return app.get_parent() == nullptr ? unknownTopic("command", word, known) : failure("unexpected argument '", word, "'");
+  }
+  for (const CLI::Option* option : app.get_options()) {
+    if (!option->get_group().empty() && !option->get_lnames().empty()) known.push_back(cat("--", option->get_lnames().front()));
+  }
+  return unknownTopic("option", word.split('=').first, known);
+}
+
+Expected<std::string> cmakeDirectory(const char* program) {
+  static int anchor = 0;
+  const std::string self = llvm::sys::path::convert_to_slash(llvm::sys::fs::getMainExecutable(program, &anchor));
+  const std::string directory = joinPath(parentPath(parentPath(self)), "lib/cmake/LinkProof");
+  if (onDisk(directory).type() != EntryType::Directory) return failure(directory, ": the CMake files are not installed beside this program");
+  return cat(directory, "\n");
+}
+
+Error checkValues(const Options& options) {
+  Strings formats;
+  for (const auto& [name, writer] : kFormats) formats.push_back(name.str());
+  if (!llvm::is_contained(formats, options.format)) return unknownTopic("format", options.format, formats);
+  if (options.command == Command::Link && options.linkCommand.empty()) return failure("link needs a command after --");
+  const bool takesPaths = options.command == Command::Check || options.command == Command::Why || options.command == Command::Tree;
+  if (takesPaths && options.paths.empty() && !options.allTargets) return failure("no path was given; see --help");
+  if ((options.allTargets || options.command == Command::Propagation) && options.build.empty()) return failure("--build is required");
+  return Error::success();
+}
+
+}  // namespace
+
+Expected<Options> parseOptions(int argc, const char* const* argv) {
+  Options options;
+  Strings words(argv + 1, argv + argc);
+  if (const auto dashes = llvm::find(words, "--"); !words.empty() && words.front() == "link" && dashes != words.end()) {
+    options.linkCommand.assign(dashes + 1, words.end());
+    words.erase(dashes, words.end());
+  }
+
+  CLI::App app("Tells whether a binary will load on its target, and if not, why and what to change.", "linkproof");
+  app.footer(kExamples)->allow_extras()->require_subcommand(0, 1);
+  app.get_formatter()->column_width(28);
+  const CLI::Option* version = app.add_flag("--version")->description("Print the version");
+  const CLI::Option* cmakeDir = app.add_flag("--cmake-dir")->description("Print where the CMake package is");
+  const CLI::App* chosen = &app;
+  for (const Subcommand& entry : kSubcommands) {
+    CLI::App* subcommand = app.add_subcommand(entry.name, entry.help)->group(*entry.help == '\0' ? kHidden : "Commands");
+    if (words.empty() || words.front() != entry.name) continue;
+    options.command = entry.command;
+    addArguments(*subcommand, entry.command, options);
+    chosen = subcommand;
+  }
+  std::reverse(words.begin(), words.end());
+  try {
+    app.parse(words);
+  } catch (const CLI::CallForHelp&) {
+    options.message = app.help();
+    return options;
+  } catch (const CLI::ParseError& error) {
+    return failure(error.what(), "; see --help");
+  }
+  for (const std::string& extra : app.remaining(/*recurse=*/true)) {
+    if (extra != "--") return unknownWord(*chosen, extra);
+  }
+  if (*version) {
+    options.message = "linkproof " LINKPROOF_VERSION "\n";
+  } else if (*cmakeDir) {
+    if (Error error = cmakeDirectory(argv[0]).moveInto(options.message)) return error;
+  } else if (options.command == Command::None) {
+    return failure("no command was given; see --help");
+  } else if (Error error = checkValues(options)) {
+    return error;
+  }
+  return options;
+}
+
+}  // namespace linkproof

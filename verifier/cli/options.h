@@ -1,0 +1,49 @@
+// The command line as values.
+#pragma once
+
+#include "base/error.h"
+
+namespace linkproof {
+
+enum class Command : uint8_t { None, Check, Link, Why, Tree, Explain, Propagation };
+
+struct Options {
+  Command command = Command::None;
+  std::string message;  ///< help, the version, or a directory: print it and stop
+
+  Strings paths;
+  Strings linkCommand;
+  std::string symbol;
+  std::string topic;
+  bool markdown = false;
+
+  Strings arches;
+  std::string minOs;
+  std::string sysroot;
+  Strings libraryPath;
+  Strings hosts;
+  Strings allowUndefined;
+  Strings ignore;
+  bool selfContained = false;
+  std::string destdir;
+  Strings without;
+
+  bool strict = false;
+  bool warnOnly = false;
+  bool quiet = false;
+  bool verbose = false;
+  std::string format = "text";
+  std::string output;
+  unsigned jobs = 0;
+
+  // Given by the CMake package.
+  std::string build;
+  std::optional<std::string> config;
+  bool allTargets = false;
+  std::string externalProject;
+  std::string inputsOf;
+};
+
+Expected<Options> parseOptions(int argc, const char* const* argv);
+
+}  // namespace linkproof

@@ -1,0 +1,34 @@
+// One run's options, checked and opened: the policy, the build, and the files read so far.
+#pragma once
+
+#include <list>
+
+#include "checks/unit.h"
+#include "cli/options.h"
+
+namespace linkproof {
+
+struct Session {
+  explicit Session(Options given) : options(std::move(given)) {}
+
+  /// `output` picks the build's configuration when the options name none.
+  Error open(StringRef output = "");
+  const Build* buildOrNull() const { return build ? &*build : nullptr; }
+
+  /// Names the CMake line to blame for each finding.
+  void locate(Findings& findings) const;
+
+  const Options options;
+  Strings arches;
+  Version minOs;
+  Policy policy;
+  Store store;
+  std::optional<Build> build;
+
+  // What units point into.
+  std::map<std::string, Package> packages;
+  std::vector<std::unique_ptr<Tree>> trees;
+  std::list<Unit> units;
+};
+
+}  // namespace linkproof

@@ -1,0 +1,56 @@
+#include <llvm/Support/Format.h>
+
+#include "cli/commands.h"
+#include "explain/why.h"
+#include "image/demangle.h"
+#include "report/names.h"
+
+namespace linkproof {
+namespace {
+
+void writeSightings(const std::vector<Sighting>& sightings, StringRef label, bool verbose, llvm::raw_ostream& out) {
+  constexpr size_t kShown = 10;
+  size_t count = 0;
+  for (const Sighting& sighting : sightings) {
+    if (sighting.label != label || (++count > kShown && !verbose)) continue;
+    out << "  " << llvm::left_justify(label, 6) << " " << printable(cat(sighting.file, ": ", verbose ? sighting.symbol : shortened(sighting.symbol))) << "\n";
+    if (!sighting.note.empty()) out.indent(9) << printable(sighting.note) << "\n";
+  }
+  if (count > kShown && !verbose) out.indent(9) << "and " << count - kShown << " more\n";
+  if (count == 0 && (label == "needs" || label == "has")) out << "  " << llvm::left_justify(label, 6) << " nothing here\n";
+}
+
+}  // namespace
+
+int runWhy(Session& session) {
+  const Options& options = session.options;
+  if (options.format != "text") return complain("why writes text only");
+  const Query query(options.symbol);
+  if (query.name().base.empty()) return complain(cat("'", options.symbol, "' is not a symbol"));
+  Progress progress;
+  const bool allOpened = openAndLoad(session, progress);
+  if (!allOpened && session.units.empty()) return kBadInput;
+
+  progress.show("searching");
+  std::vector<Sighting> sightings;
+  Report report;
+  for (const Unit& unit : session.units) {
+    llvm::move(findSightings(query, unit), std::back_inserter(sightings));
+    for (Finding& finding : judge(unit)) {
+      const Format format = finding.rawSymbol.starts_with("_") && !isMangled(finding.rawSymbol) ? Format::MachO : Format::Elf;
+      if (!finding.rawSymbol.empty() && query.matches(parseSymbol(format, finding.rawSymbol))) report.findings.push_back(std::move(finding));
+    }
+  }
+  progress.stop();
+  session.policy.apply(report.findings);
+
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  out << "symbol " << printable(query.name().text) << "\n";
+  for (const StringRef label : {"needs", "has", "hides", "near"}) writeSightings(sightings, label, options.verbose, out);
+  writeText(report, {.verbose = options.verbose}, out);
+  if (deliver(text, options.output) != kPassed || !allOpened) return kBadInput;
+  return session.policy.fails(report.findings) ? kFindings : kPassed;
+}
+
+}  // namespace linkproof

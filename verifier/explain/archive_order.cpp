@@ -1,0 +1,18 @@
+#include "base/path.h"
+#include "explain/causes.h"
+
+namespace linkproof {
+
+Answer archiveOrder(const Question& question) {
+  const Definition* earlier = question.evidence.exact(question.name, [](const Definition& definition) {
+    return definition.provider->relation == Relation::EarlierArchive && definition.external;
+  });
+  if (earlier == nullptr) return std::nullopt;
+  const Provider& archive = *earlier->provider;
+  const bool betweenTargets = question.userTarget != nullptr && archive.target != nullptr && archive.target->isLibrary();
+  return Explanation{.reason = cat(archive.describe(), " defines it, but the linker had passed that archive before anything needed it"),
+                     .fix = betweenTargets ? question.advice("target_link_libraries", archive.target->name, "")
+                                           : cat("put ", fileName(archive.file), " after what needs it on the link line")};
+}
+
+}  // namespace linkproof

@@ -1,0 +1,58 @@
+// One function for each cause. Each answers only with evidence: a wrong cause is worse than none.
+#pragma once
+
+#include "explain/evidence.h"
+
+namespace linkproof {
+
+struct Question {
+  const Name& name;
+  const Evidence& evidence;
+  Format format = Format::Elf;
+  const Build* build = nullptr;
+  const BuildTarget* target = nullptr;      ///< what is being linked or loaded
+  const BuildTarget* userTarget = nullptr;  ///< the static library whose member needs the symbol, if one does
+  bool leftToLoader = false;                ///< -undefined dynamic_lookup let the link pass
+
+  /// A CMake line for the target that compiles the code in question, or else the compiler flag.
+  std::string advice(StringRef command, StringRef argument, StringRef flag) const {
+    const BuildTarget* compiled = userTarget != nullptr ? userTarget : target;
+    return compiled != nullptr ? cat(command, "(", compiled->name, " PRIVATE ", argument, ")") : cat("compile with ", flag);
+  }
+};
+
+struct Explanation {
+  std::string found;  ///< the evidence, if it is a definition
+  std::string reason;
+  std::string fix;  ///< the same for all symbols with this cause, so that the report can group them
+  StringRef cause;
+};
+
+using Answer = std::optional<Explanation>;
+
+/// The best-ranked cause that has evidence.
+Answer findCause(const Question& question);
+
+inline std::string foundIn(const Definition& definition) {
+  return cat(definition.name.text, " in ", definition.provider->describe());
+}
+
+Answer shadowedLibrary(const Question& question);
+Answer wrongArchitecture(const Question& question);
+Answer archiveOrder(const Question& question);
+Answer hiddenVisibility(const Question& question);
+Answer libraryNotLinked(const Question& question);
+Answer gflagsTypeMismatch(const Question& question);
+Answer gflagsModeMismatch(const Question& question);
+Answer stdlibMismatch(const Question& question);
+Answer cxxAbiMismatch(const Question& question);
+Answer missingExternC(const Question& question);
+Answer namespaceChanged(const Question& question);
+Answer signatureChanged(const Question& question);
+Answer rttiMismatch(const Question& question);
+Answer keyFunctionMissing(const Question& question);
+Answer flagNotDefined(const Question& question);
+Answer staticMemberNotDefined(const Question& question);
+Answer templateNotInstantiated(const Question& question);
+
+}  // namespace linkproof

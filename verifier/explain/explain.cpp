@@ -1,0 +1,155 @@
+#include "explain/explain.h"
+
+#include <llvm/ADT/MapVector.h>
+
+#include "explain/causes.h"
+#include "explain/providers.h"
+
+namespace linkproof {
+namespace {
+
+using Users = llvm::StringMap<std::vector<SymbolUser>>;
+
+Users usersAmong(const Strings& inputs, StringRef arch, const std::vector<Name>& names, const Store& store) {
+  Users users;
+  for (const Name& name : names) users[name.raw];
+  for (const std::string& path : inputs) {
+    for (const Image& image : store.open(onDisk(path)).binary.images) {
+      if (image.kind != ImageKind::Object || image.arch != arch || !image.symbols) continue;
+      image.symbols->forEach([&](const Symbol& symbol) {
+        const auto entry = symbol.defined ? users.end() : users.find(symbol.name);
+        if (entry != users.end()) entry->second.push_back({objectName(onDisk(path), image), path});
+      });
+    }
+  }
+  return users;
+}
+
+void explainOne(Question question, const std::vector<SymbolUser>& users, Finding& finding) {
+  Strings names;
+  for (const SymbolUser& user : users) addOnce(names, user.name);
+  if (!names.empty()) finding.details.insert(finding.details.begin() + 1, {"from", abridged(names)});
+  if (question.build != nullptr && !users.empty()) {
+    const BuildTarget* owner = question.build->ownerOf(users.front().path);
+    if (owner != nullptr && owner->type == "STATIC_LIBRARY") question.userTarget = owner;
+  }
+  if (const Answer answer = findCause(question)) {
+    finding.cause = answer->cause;
+    if (!answer->found.empty()) finding.details.push_back({"found", answer->found});
+    finding.details.push_back({"cause", cat(answer->reason, " [", answer->cause, "]")});
+    finding.fix = answer->fix;
+  }
+  finding.group = cat(finding.file, finding.arch, finding.cause, finding.fix);
+}
+
+const BuildTarget* compiledOwner(const Build* build, const std::string& path) {
+  const BuildTarget* owner = build != nullptr && !path.empty() ? build->ownerOf(path) : nullptr;
+  return owner != nullptr && owner->isCompiled() ? owner : nullptr;
+}
+
+std::vector<Provider> providersAround(const Unit& unit, const Process& process, size_t user, const Strings& linkInputs) {
+  const Node& self = process.nodes[user];
+  Providers providers(unit.store(), unit.build, self.image->format, self.image->arch);
+  providers.addFile(unit.placeOf(self), Relation::Self);
+  for (const Node& node : process.nodes) {
+    if (node.file != nullptr) providers.addFile(unit.placeOf(node), Relation::Linked);
+  }
+  for (const std::string& path : linkInputs) {
+    const Binary& binary = unit.store().open(onDisk(path)).binary;
+    if (binary.slice(self.image->arch) == nullptr) providers.addFile(onDisk(path), Relation::OtherArch);
+    if (binary.archive) providers.addFile(onDisk(path), self.image->format == Format::Elf ? Relation::EarlierArchive : Relation::Linked);
+    // --as-needed drops a library that gave nothing, and it is still the one that was meant.
+    if (!binary.archive && !binary.images.empty() && binary.images.front().isLoadable()) providers.addFile(onDisk(path), Relation::Linked);
+  }
+  std::vector<Candidate> searched;
+  for (size_t index = 0; index < process.nodes.size(); ++index) {
+    for (const Edge& edge : process.nodes[index].edges) {
+      if (edge.state != Edge::State::Found || (process.nodes[index].system && index != user)) continue;
+      for (const Candidate& candidate : process.loader->candidates(process, index, edge.name)) {
+        if (candidate.route == Route::WorkingDirectory) continue;
+        providers.addFile(candidate.place, Relation::Shadowed, unit.placeOf(process.nodes[edge.node]).display());
+        searched.push_back(candidate);
+      }
+    }
+  }
+  providers.addBuildTargets();
+  providers.addDirectory(self.place.parent(), self.system);
+  for (const Place& directory : unit.environment.libraryPath) providers.addDirectory(directory, false);
+  for (const Candidate& candidate : searched) providers.addDirectory(candidate.place.parent(), candidate.route == Route::System);
+  // A file with no dependency at all has searched nothing yet.
+  for (const Candidate& candidate : process.loader->candidates(process, user, self.image->format == Format::MachO ? "@rpath/-" : "-")) {
+    if (candidate.route != Route::WorkingDirectory) providers.addDirectory(candidate.place.parent(), candidate.route == Route::System);
+  }
+  return providers.take();
+}
+
+void explainImage(const Unit& unit, const Process& process, size_t user, const std::vector<Finding*>& findings) {
+  const Image& image = *process.nodes[user].image;
+  const std::string& path = findings.front()->diskPath;
+  const Strings linkInputs = unit.build != nullptr && !path.empty() ? recordedLinkInputs(*unit.build, path) : Strings();
+  std::vector<Name> names;
+  names.reserve(findings.size());
+  for (const Finding* finding : findings) names.push_back(parseSymbol(image.format, finding->rawSymbol));
+  const Evidence evidence(providersAround(unit, process, user, linkInputs), names);
+  Users users = usersAmong(linkInputs, image.arch, names, unit.store());
+  const BuildTarget* target = compiledOwner(unit.build, path);
+  for (const auto& [name, finding] : llvm::zip(names, findings)) {
+    const bool leftToLoader = image.format == Format::MachO && finding->origin.unbound->import->library == Import::kAnywhere;
+    explainOne({name, evidence, image.format, unit.build, target, nullptr, leftToLoader}, users[name.raw], *finding);
+  }
+}
+
+std::vector<Provider> providersOfLink(const Link& link, StringRef arch, const Build* build, const Store& store) {
+  Providers providers(store, build, link.format, arch);
+  for (const LinkInput& input : link.inputs) {
+    const Binary& binary = input.file->binary;
+    const bool object = !binary.archive && !binary.images.empty() && binary.images.front().kind == ImageKind::Object;
+    providers.addFile(input.place, object ? Relation::Self : binary.archive && searchesArchivesInOrder(link) ? Relation::EarlierArchive : Relation::Linked);
+  }
+  for (const LinkInput& input : link.passedOver) providers.addFile(input.place, Relation::OtherArch);
+  providers.addBuildTargets();
+  const auto add = [&](const Place& directory) {
+    providers.addDirectory(directory, inTable("/lib* /usr/lib*", foldedPath(directory.path)));
+  };
+  for (const LinkInput& input : link.inputs) add(input.place.parent());
+  for (const std::string& directory : link.line.libraryDirectories) add(onDisk(directory));
+  return providers.take();
+}
+
+}  // namespace
+
+void explainLoadFailures(const Unit& unit, Findings& findings) {
+  llvm::MapVector<std::pair<const Process*, size_t>, std::vector<Finding*>> byImage;
+  for (Finding& finding : findings) {
+    if (finding.origin.process != nullptr) byImage[{finding.origin.process, finding.origin.unbound->node}].push_back(&finding);
+  }
+  for (const auto& [image, ofImage] : byImage) explainImage(unit, *image.first, image.second, ofImage);
+  for (Finding& finding : findings) finding.origin = {};
+}
+
+Findings explainLinkFailure(const Link& link, const std::string& user, const Build* build, const Store& store) {
+  Findings findings;
+  if (allowsUndefined(link)) return findings;
+  const std::string output = link.line.output.empty() ? "" : absolutePath(link.line.output);
+  for (const std::string& arch : link.arches) {
+    const Resolution resolution = resolveLink(link, arch);
+    std::vector<Name> names;
+    for (const Undefined& undefined : resolution.undefined) names.push_back(parseSymbol(link.format, undefined.symbol));
+    if (names.empty()) continue;
+    const Evidence evidence(providersOfLink(link, arch, build, store), names);
+    for (const auto& [name, undefined] : llvm::zip(names, resolution.undefined)) {
+      Finding finding{.rule = "symbol-unresolved", .file = user, .arch = arch, .headline = "does not link"};
+      finding.rawSymbol = name.raw;
+      finding.symbol = name.mangled ? name.text : name.raw;
+      finding.details = {{"needs", finding.symbol}};
+      finding.fix = "define it, or link the library that does";
+      finding.diskPath = output;
+      explainOne({name, evidence, link.format, build, compiledOwner(build, output)}, undefined.users, finding);
+      // An input that could not be read may define the rest.
+      if (resolution.complete || !finding.cause.empty()) findings.push_back(std::move(finding));
+    }
+  }
+  return findings;
+}
+
+}  // namespace linkproof

@@ -1,0 +1,14 @@
+// Gives unresolved symbols their cause and fix. This runs only once something is wrong.
+#pragma once
+
+#include "checks/unit.h"
+#include "link/resolution.h"
+
+namespace linkproof {
+
+void explainLoadFailures(const Unit& unit, Findings& findings);
+
+/// The symbols that a failed link left undefined. `user` names its output.
+Findings explainLinkFailure(const Link& link, const std::string& user, const Build* build, const Store& store);
+
+}  // namespace linkproof

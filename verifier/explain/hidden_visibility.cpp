@@ -1,0 +1,26 @@
+#include "explain/causes.h"
+#include "image/demangle.h"
+
+namespace linkproof {
+
+Answer hiddenVisibility(const Question& question) {
+  const Definition* hidden = question.evidence.exact(question.name, [](const Definition& definition) {
+    const Provider& provider = *definition.provider;
+    return provider.relation == Relation::Linked && provider.image->isLoadable() && !definition.exported;
+  });
+  if (hidden == nullptr || hasInternalLinkage(question.name.raw)) return std::nullopt;
+  const Provider& provider = *hidden->provider;
+  const bool windows = question.format == Format::Pe;
+  std::string fix = windows ? "declare it __declspec(dllexport) there" : "declare it __attribute__((visibility(\"default\"))) there";
+  std::string property = windows ? "WINDOWS_EXPORT_ALL_SYMBOLS ON" : "C_VISIBILITY_PRESET default CXX_VISIBILITY_PRESET default";
+  if (provider.image->kind == ImageKind::Executable) {
+    fix = "link that executable with -rdynamic";
+    property = "ENABLE_EXPORTS ON";
+  }
+  if (provider.target != nullptr && provider.target->isCompiled()) {
+    fix += cat(", or add set_target_properties(", provider.target->name, " PROPERTIES ", property, ")");
+  }
+  return Explanation{.reason = cat(provider.describe(), " defines it and does not export it"), .fix = fix};
+}
+
+}  // namespace linkproof

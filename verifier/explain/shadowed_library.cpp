@@ -1,0 +1,15 @@
+#include "explain/causes.h"
+
+namespace linkproof {
+
+Answer shadowedLibrary(const Question& question) {
+  const Definition* later = question.evidence.exact(question.name, [](const Definition& definition) {
+    return definition.provider->relation == Relation::Shadowed && definition.exported;
+  });
+  if (later == nullptr) return std::nullopt;
+  const Provider& provider = *later->provider;
+  return Explanation{.reason = cat(provider.shadowedBy, " is found first and lacks it; ", provider.describe(), " comes later and has it"),
+                     .fix = cat("remove or update ", provider.shadowedBy, ", or put the other's directory first on the search path")};
+}
+
+}  // namespace linkproof

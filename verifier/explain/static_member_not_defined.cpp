@@ -1,0 +1,39 @@
+#include "explain/causes.h"
+#include "loader/system_libraries.h"
+
+namespace linkproof {
+namespace {
+
+// Mangling does not tell a class from a namespace, and an optimised build may keep no other trace of
+// the class. So the last test is the convention that namespaces are in lower case.
+bool scopeIsClass(const Question& question) {
+  const Strings& scopes = question.name.scopes;
+  const StringRef scope = scopes.back();
+  if (scope.starts_with("(")) return false;
+  return question.evidence.isClass(llvm::join(scopes, "::")) || scope.contains('<') ||
+         llvm::is_contained(scopes, "(anonymous namespace)") || llvm::isUpper(scope.front());
+}
+
+}  // namespace
+
+Answer staticMemberNotDefined(const Question& question) {
+  const Name& name = question.name;
+  if (name.parameters || !name.special.empty() || name.scopes.empty() || name.scopes.back().empty() || isStandardCxx(name.raw) ||
+      StringRef(name.text).contains(" for ") || !scopeIsClass(question)) {
+    return std::nullopt;
+  }
+  const BuildTarget* target = question.userTarget != nullptr ? question.userTarget : question.target;
+  const std::string standard = target != nullptr ? target->standard : "";
+  Explanation explanation{.reason = cat("a static data member is used but never defined",
+                                        question.leftToLoader ? ", and -undefined dynamic_lookup hid that from the linker" : "")};
+  if (inTable("17 2*", standard)) {
+    explanation.fix = "declare it inline, or define it in one source file";
+  } else {
+    explanation.fix = cat("if it is constexpr, compile as C++17 or later", standard.empty() ? "" : cat(" (this target uses C++", standard, ")"),
+                          target != nullptr ? cat(": ", question.advice("target_compile_features", "cxx_std_17", "")) : "",
+                          "; otherwise define it in one source file");
+  }
+  return explanation;
+}
+
+}  // namespace linkproof

@@ -1,0 +1,135 @@
+// One model of a binary for every format. Its strings point into the mapped file.
+#pragma once
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+#include <memory>
+
+#include "base/error.h"
+#include "image/target.h"
+
+namespace linkproof {
+
+enum class ImageKind : uint8_t {
+  Executable,
+  Library,
+  Bundle,  ///< a Mach-O plugin, which nothing can link
+  Object,
+  Inert,  ///< never given to a loader: debug files, core dumps, GPU and firmware code
+};
+
+struct Dependency {
+  StringRef name;
+  bool optional = false;  ///< a weak dylib, DT_AUXILIARY
+  bool reexported = false;
+  bool delayed = false;  ///< a delay-loaded DLL
+};
+
+struct Import {
+  /// Values of `library` that are no index into the image's dependencies.
+  enum Scope : int8_t { kAnywhere = -1, kSelf = -2, kExecutable = -3, kCoalesced = -4 };
+
+  StringRef name;     ///< empty for a PE import by ordinal
+  StringRef version;  ///< ELF
+  int32_t library = kAnywhere;
+  uint32_t key = 0;  ///< ELF: the name's GNU hash. PE: the ordinal
+  bool weak = false;
+  bool copied = false;  ///< ELF: a copy relocation, so the image's own definition does not count
+};
+
+struct Export {
+  /// Where a re-export or forwarder leads: a dependency by index (Mach-O), or `DLL.name` (PE).
+  int32_t library = Import::kSelf;
+  StringRef forwardedName;
+};
+
+/// How an ELF loader treats symbol versions.
+enum class Versioning : uint8_t { Glibc, DefaultOnly };
+
+struct Symbol {
+  StringRef name;
+  StringRef version;
+  bool defined = true;
+  bool external = true;  ///< other objects of one link can use it
+  bool exported = true;  ///< other images can use it
+  bool weak = false;
+};
+
+using SymbolVisitor = llvm::function_ref<void(const Symbol&)>;
+
+/// An image's symbols, read in place and on demand. Safe to share between threads.
+class Symbols {
+ public:
+  virtual ~Symbols() = default;
+
+  /// What the loader must bind.
+  virtual Expected<std::vector<Import>> imports() const { return std::vector<Import>(); }
+  /// Looks in the file's own hash table or trie.
+  virtual std::optional<Export> find(const Import& import, Versioning versioning) const = 0;
+  /// Exports, then whatever the linker's table holds besides. A name may come twice.
+  virtual void forEach(SymbolVisitor visit) const = 0;
+  /// Exported, writable data that is neither weak nor a copy of another image's.
+  virtual std::vector<StringRef> globals() const { return {}; }
+};
+
+struct VersionNeed {
+  StringRef library;
+  StringRef version;
+  bool weak = false;
+};
+
+struct Segment {
+  uint64_t offset = 0;
+  uint64_t address = 0;
+  uint64_t alignment = 0;
+};
+
+struct Image {
+  Format format = Format::Elf;
+  ImageKind kind = ImageKind::Inert;
+  StringRef arch;                   ///< canonical; empty if it cannot be told
+  std::vector<Platform> platforms;  ///< empty if it does not say; two for macOS with Catalyst
+  Version minOs;                    ///< macOS: the deployment target. glibc: the newest version needed
+  StringRef id;                     ///< soname or install name
+  std::string member;               ///< its name in a static archive
+  StringRef bytes;
+  std::vector<Dependency> dependencies;
+  std::vector<StringRef> rpaths;     ///< LC_RPATH or DT_RPATH: searched for what it loads, too
+  std::unique_ptr<Symbols> symbols;  ///< null for an inert image, and for compiler bitcode
+
+  struct Elf {
+    std::optional<std::vector<StringRef>> runpaths;
+    StringRef interpreter;
+    std::vector<VersionNeed> versionNeeds;
+    std::vector<StringRef> versions;
+    std::vector<Segment> segments;
+    bool noDefaultLibraries = false;
+    bool executableStack = false;  ///< for an object: it makes its link ask for one
+  } elf;
+
+  struct MachO {
+    Version sdk;
+    std::optional<StringRef> signature;
+    bool flatNamespace = false;
+    bool stub = false;
+    bool inlined = false;  ///< a stub's description of a library that it re-exports
+  } macho;
+
+  Platform platform() const { return platforms.empty() ? Platform::Unknown : platforms.front(); }
+  bool isLoadable() const { return kind != ImageKind::Object && kind != ImageKind::Inert; }
+  bool runsOn(Platform wanted) const {
+    return wanted == Platform::Unknown || platforms.empty() || llvm::is_contained(platforms, wanted);
+  }
+  /// Whether it exports a symbol by this name, in any default version.
+  bool exports(StringRef name) const;
+  /// "macOS", "musl", or the format if the image does not say.
+  StringRef systemName() const { return platforms.empty() ? formatName(format) : platformName(platform()); }
+};
+
+uint32_t gnuHash(StringRef name);
+
+/// A C name as the symbol tables of a format spell it, and back.
+std::string decorated(Format format, StringRef name);
+StringRef undecorated(Format format, StringRef symbol);
+
+}  // namespace linkproof

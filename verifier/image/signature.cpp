@@ -1,0 +1,107 @@
+#include "image/signature.h"
+
+#include <llvm/BinaryFormat/MachO.h>
+#include <llvm/Support/SHA1.h>
+#include <llvm/Support/SHA256.h>
+
+#include <atomic>
+
+#ifdef LINKPROOF_HAVE_NETTLE
+#include <nettle/sha2.h>
+#endif
+
+#include "base/bytes.h"
+#include "base/parallel.h"
+
+namespace linkproof {
+namespace {
+
+namespace macho = llvm::MachO;
+
+// Nettle uses the CPU's SHA instructions, and is ten times as fast as LLVM's portable code.
+std::array<uint8_t, 32> sha256(llvm::ArrayRef<uint8_t> bytes) {
+#ifdef LINKPROOF_HAVE_NETTLE
+  std::array<uint8_t, 32> digest{};
+  sha256_ctx context{};
+  sha256_init(&context);
+  sha256_update(&context, bytes.size(), bytes.data());
+  sha256_digest(&context, digest.size(), digest.data());
+  return digest;
+#else
+  return llvm::SHA256::hash(bytes);
+#endif
+}
+
+struct CodeDirectory {
+  StringRef hashes;
+  uint32_t pages = 0;
+  uint32_t codeSize = 0;
+  uint8_t hashSize = 0;
+  uint8_t hashType = 0;
+  uint8_t pageShift = 0;
+
+  bool matches(size_t page, StringRef code) const {
+    const auto bytes = llvm::arrayRefFromStringRef(
+        pageShift == 0 ? code : code.substr(uint64_t{page} << pageShift, uint64_t{1} << pageShift));
+    const StringRef recorded = hashes.substr(page * hashSize, hashSize);
+    if (hashType == macho::CS_HASHTYPE_SHA1) return llvm::toStringRef(llvm::SHA1::hash(bytes)).starts_with(recorded);
+    return llvm::toStringRef(sha256(bytes)).starts_with(recorded);
+  }
+};
+
+std::optional<CodeDirectory> readCodeDirectory(StringRef blob) {
+  Cursor cursor(blob, 0, llvm::endianness::big);
+  if (cursor.read<uint32_t>() != macho::CSMAGIC_CODEDIRECTORY) return std::nullopt;
+  CodeDirectory directory;
+  cursor.skip(12);
+  directory.hashes = blob.substr(cursor.read<uint32_t>());
+  cursor.skip(8);
+  directory.pages = cursor.read<uint32_t>();
+  directory.codeSize = cursor.read<uint32_t>();
+  directory.hashSize = cursor.read<uint8_t>();
+  directory.hashType = cursor.read<uint8_t>();
+  cursor.skip(1);
+  directory.pageShift = cursor.read<uint8_t>();
+  if (cursor.failed() || directory.hashSize < 20 || directory.pageShift > 30 ||
+      !holds(directory.hashes, 0, uint64_t{directory.pages} * directory.hashSize)) {
+    return std::nullopt;
+  }
+  return directory;
+}
+
+// A signature may hold one directory for each hash. The kernel takes the strongest.
+std::optional<CodeDirectory> bestCodeDirectory(StringRef signature) {
+  Cursor index(signature, 0, llvm::endianness::big);
+  if (index.read<uint32_t>() != macho::CSMAGIC_EMBEDDED_SIGNATURE) return std::nullopt;
+  index.skip(4);
+  std::optional<CodeDirectory> best;
+  for (auto count = index.read<uint32_t>(); count > 0 && index.skip(4); --count) {
+    const auto directory = readCodeDirectory(signature.substr(index.read<uint32_t>()));
+    if (directory && (!best || directory->hashType == macho::CS_HASHTYPE_SHA256)) best = directory;
+  }
+  return best;
+}
+
+}  // namespace
+
+std::optional<std::string> signatureProblem(const Image& image) {
+  if (!image.macho.signature) return "it has no code signature";
+  const std::optional<CodeDirectory> directory = bestCodeDirectory(*image.macho.signature);
+  if (!directory) return "its code signature is corrupt";
+  const StringRef code = image.bytes.take_front(static_cast<size_t>(image.macho.signature->data() - image.bytes.data()));
+  const uint64_t pages = directory->pageShift == 0 ? 1 : llvm::divideCeil(code.size(), uint64_t{1} << directory->pageShift);
+  if (directory->codeSize != code.size() || directory->pages != pages) return "its size changed after it was signed";
+  if (directory->hashType == macho::CS_HASHTYPE_SHA384) return std::nullopt;
+
+  constexpr size_t kPagesPerTask = 64;
+  std::atomic<size_t> changed = 0;
+  forEachIndex(llvm::divideCeil(pages, kPagesPerTask), 4, [&](size_t task) {
+    for (size_t page = task * kPagesPerTask; page < std::min<size_t>(pages, (task + 1) * kPagesPerTask); ++page) {
+      if (!directory->matches(page, code)) ++changed;
+    }
+  });
+  if (changed == 0) return std::nullopt;
+  return cat(changed.load(), " of its ", counted(pages, "page"), " changed after it was signed");
+}
+
+}  // namespace linkproof

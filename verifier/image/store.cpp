@@ -1,0 +1,65 @@
+#include "image/store.h"
+
+namespace linkproof {
+namespace {
+
+File refused(File::State state, std::string problem) {
+  return {.state = state, .problem = std::move(problem)};
+}
+
+File readFile(const Place& place) {
+  File file{.state = File::State::Ok, .problem = ""};
+  const auto map = [&](const Place& source) -> Expected<StringRef> {
+    auto buffer = source.tree->read(source.path);
+    if (!buffer) return buffer.takeError();
+    return file.buffers.emplace_back(std::move(*buffer))->getBuffer();
+  };
+  const auto thinMember = [&](StringRef path) -> Expected<StringRef> {
+    const Place member = isAbsolute(path) ? Place{place.tree, path.str()} : place.parent() / path;
+    if (member.type() != EntryType::File) return failure("the thin archive names a file that is missing");
+    return map(member);
+  };
+
+  Expected<StringRef> bytes = map(place);
+  if (!bytes) return refused(File::State::Inaccessible, llvm::toString(bytes.takeError()));
+  if (bytes->empty()) return refused(File::State::NoBinary, "the file is empty");
+  std::optional<Binary> binary;
+  if (Error error = readBinary(*bytes, thinMember).moveInto(binary)) {
+    return refused(File::State::Corrupt, llvm::toString(std::move(error)));
+  }
+  if (!binary) return refused(File::State::NoBinary, "not a binary: no Mach-O, ELF, PE, .tbd or archive header");
+  file.binary = std::move(*binary);
+  return file;
+}
+
+}  // namespace
+
+const File& Store::open(const Place& place) const {
+  static const File absent;
+  static const File notAFile = refused(File::State::NotAFile, "not a regular file");
+  return *byPlace_.get(place, [&] {
+    const Status status = place.tree->status(place.path);
+    if (status.type != EntryType::File) return status.type == EntryType::Absent ? &absent : &notAFile;
+    return &byIdentity_.get(status.id, [&] { return readFile(place); });
+  });
+}
+
+const Imports& Store::imports(const Image& image) const {
+  return imports_.get(&image, [&] {
+    Imports imports;
+    if (image.symbols && image.isLoadable()) {
+      imports.problem = llvm::toString(image.symbols->imports().moveInto(imports.list));
+    }
+    return imports;
+  });
+}
+
+const std::optional<Place>& Store::real(const Place& place) const {
+  return real_.get(place, [&]() -> std::optional<Place> {
+    std::optional<std::string> path = place.tree->realPath(place.path);
+    if (!path) return std::nullopt;
+    return Place{place.tree, std::move(*path)};
+  });
+}
+
+}  // namespace linkproof

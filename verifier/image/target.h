@@ -1,0 +1,50 @@
+// The CPU and the system that an image is built for.
+#pragma once
+
+#include "base/version.h"
+
+namespace linkproof {
+
+enum class Format : uint8_t { Elf, MachO, Pe };
+
+enum class Platform : uint8_t {
+  Unknown,
+  Glibc,
+  Musl,
+  OtherElf,  ///< Android, the BSDs
+  Windows,
+  MacOs,
+  Ios,
+  IosSimulator,
+  MacCatalyst,
+  TvOs,
+  TvOsSimulator,
+  WatchOs,
+  WatchOsSimulator,
+  VisionOs,
+  VisionOsSimulator,
+  OtherApple,
+};
+
+StringRef formatName(Format format);
+StringRef platformName(Platform platform);
+
+/// From the number in LC_BUILD_VERSION.
+Platform applePlatform(uint32_t number);
+
+/// One spelling for each CPU (`aarch64` gives `arm64`), or an empty string for a name that is none.
+StringRef canonicalArch(StringRef name);
+
+/// The CPUs that a name stands for: `universal2` is two.
+Strings expandArch(StringRef name);
+
+/// Whether a slice built for `has` serves a process or link for `wanted`.
+bool archServes(StringRef has, StringRef wanted);
+
+/// The oldest macOS that runs a CPU: nothing older matters, whatever the deployment target says.
+Version oldestMacOs(StringRef arch);
+
+/// The CPU of the machine that the verifier runs on.
+StringRef machineArch();
+
+}  // namespace linkproof

@@ -1,0 +1,289 @@
+#include "link/command_line.h"
+
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/StringSaver.h>
+#include <llvm/TargetParser/Triple.h>
+
+#include "base/limits.h"
+#include "base/path.h"
+
+namespace linkproof {
+namespace {
+
+// Options whose value is a separate word, and is no input.
+constexpr StringRef kOneValue =
+    "-B -D -I -MF -MQ -MT -R -T -Map -Xassembler -Xclang -Xpreprocessor -alias_list -allowable_client -audit -cache_path_lto "
+    "-client_name -compatibility_version -current_version -dependency_info -dot -dylib_compatibility_version "
+    "-dylib_current_version -dylib_file -dylib_install_name -dynamic-linker -e -entry -exported_symbol -exported_symbols_list "
+    "-f -final_output -h -headerpad -iframework -image_base -include -init -install_name -isystem -lto_library -m -map -mllvm "
+    "-multiply_defined -object_path_lto -order_file -pagezero_size -plugin -read_only_relocs -reexported_symbols_list -rpath "
+    "-rpath-link -sdk_version -soname -stack_size -sub_library -sub_umbrella -u -umbrella -unexported_symbol "
+    "-unexported_symbols_list -version-script -x -y -z --defsym --dependency-file --dynamic-linker --dynamic-list --entry "
+    "--exclude-libs --gcc-toolchain --hash-style --major-image-version --minor-image-version --out-implib --output-def --param "
+    "--retain-symbols-file --rpath --rpath-link --script --soname --subsystem --undefined --version-script --wrap";
+constexpr StringRef kInputValue =
+    "-bundle_loader -force_load -lazy_library -load_hidden -needed_library -reexport_library -upward_library -weak_library";
+constexpr StringRef kFrameworkValue = "-framework -needed_framework -reexport_framework -upward_framework -weak_framework";
+constexpr StringRef kSourceNames = "*.c *.cc *.cpp *.cxx *.C *.m *.mm *.s *.S *.f *.f90 *.cu";
+
+class Flattener {
+ public:
+  explicit Flattener(ReadFile readFile) : readFile_(readFile) {}
+
+  /// Opens response files and unwraps -Wl, and -Xlinker. The two vocabularies agree where it matters.
+  Error add(llvm::ArrayRef<std::string> arguments, size_t depth) {
+    for (StringRef word : arguments) {
+      Strings inner;
+      if (word.consume_front("-Wl,")) {
+        for (const StringRef piece : piecesOf(word, ',')) inner.push_back(piece.str());
+      } else if (const auto text = word.starts_with("@") ? readFile_(word.substr(1).str()) : std::nullopt) {
+        if (++filesRead_ > limits::kIncludedFiles) return failure(word.substr(1), ": too many response files");
+        inner = splitWords(*text);
+      } else {
+        if (word != "-Xlinker") words.push_back(word.str());
+        continue;
+      }
+      if (depth == limits::kIncludeDepth) {
+        return failure(word.ltrim('@'), ": response files nest past the limit of ", limits::kIncludeDepth);
+      }
+      if (Error error = add(inner, depth + 1)) return error;
+    }
+    return Error::success();
+  }
+
+  Strings words;
+
+ private:
+  ReadFile readFile_;
+  size_t filesRead_ = 0;
+};
+
+Platform platformOfTriple(const llvm::Triple& triple) {
+  if (triple.isMacCatalystEnvironment()) return Platform::MacCatalyst;
+  if (triple.getOS() == llvm::Triple::IOS) {
+    return triple.isSimulatorEnvironment() || triple.isX86() ? Platform::IosSimulator : Platform::Ios;
+  }
+  return triple.getOS() == llvm::Triple::MacOSX ? Platform::MacOs : Platform::Unknown;
+}
+
+class LineParser {
+ public:
+  LineParser(const Strings& words, ReadFile readFile) : words_(words), readFile_(readFile) {}
+
+  LinkLine parse() && {
+    while (next_ < words_.size()) {
+      word_ = words_[next_++];
+      if (!readTarget() && !readMode() && !readSkipped()) readInput();
+    }
+    // `-m32` and its kin change the CPU that a triple names.
+    if (line_.arches.empty() && !tripleArch_.empty() && !changesWordSize_) line_.arches = {tripleArch_.str()};
+    return std::move(line_);
+  }
+
+ private:
+  StringRef take() { return next_ < words_.size() ? StringRef(words_[next_++]) : StringRef(); }
+
+  /// Matches `NAME VALUE`, and `JOINED` followed at once by the value.
+  bool option(StringRef name, StringRef joined = "") {
+    if (word_ == name) {
+      value_ = take();
+      return true;
+    }
+    if (joined.empty() || !word_.starts_with(joined)) return false;
+    value_ = word_.substr(joined.size());
+    return true;
+  }
+
+  void add(LinkItem::Kind kind, StringRef name, bool whole = false) {
+    line_.items.push_back({kind, name.str(), staticOnly_, whole || wholeArchive_, inGroup_ ? groups_ : 0});
+  }
+
+  void setApple(Platform platform, StringRef version) {
+    line_.format = Format::MachO;
+    if (platform != Platform::Unknown) line_.platform = platform;
+    line_.minOs = Version::parse(version).value_or(line_.minOs);
+  }
+
+  void readTriple(StringRef text) {
+    const llvm::Triple triple(llvm::Triple::normalize(text.take_front(128)));
+    tripleArch_ = canonicalArch(text.split('-').first);
+    line_.format = triple.isOSDarwin() ? Format::MachO : triple.isOSWindows() ? Format::Pe : Format::Elf;
+    if (!triple.isOSDarwin()) return;
+    const Platform platform = platformOfTriple(triple);
+    setApple(platform, platform == Platform::Unknown ? "" : triple.getOSName().drop_until(llvm::isDigit));
+  }
+
+  bool readTarget() {
+    if (option("-arch")) {
+      line_.format = Format::MachO;
+      if (!canonicalArch(value_).empty()) addOnce(line_.arches, canonicalArch(value_));
+    } else if (option("-target", "--target=")) {
+      readTriple(value_);
+    } else if (option("-platform_version")) {
+      setApple(value_ == "macos" ? Platform::MacOs : value_ == "ios" ? Platform::Ios : Platform::Unknown, take());
+      if (value_ == "ios-simulator") line_.platform = Platform::IosSimulator;
+      take();
+    } else if (option("-macosx_version_min", "-mmacosx-version-min=") || option("-macos_version_min", "-mmacos-version-min=")) {
+      setApple(Platform::MacOs, value_);
+    } else if (option("-ios_simulator_version_min", "-mios-simulator-version-min=")) {
+      setApple(Platform::IosSimulator, value_);
+    } else if (option("-isysroot") || option("-syslibroot") || option("--sysroot", "--sysroot=")) {
+      line_.sysroot = value_;
+    } else if (option("--ld-path", "--ld-path=") || option("-fuse-ld", "-fuse-ld=")) {
+      line_.linker = value_;
+    } else if (inTable("-m32 -m64 -mx32 -m31", word_)) {
+      changesWordSize_ = true;
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  bool readMode() {
+    if (inTable("-static -static-pie -Bstatic -dn -non_shared -Bdynamic -dy -call_shared", word_)) {
+      staticOnly_ = !inTable("-Bdynamic -dy -call_shared", word_);
+    } else if (inTable("--whole-archive -whole-archive --no-whole-archive -no-whole-archive", word_)) {
+      wholeArchive_ = !word_.contains("no-");
+    } else if (inTable("--start-group -( --end-group -)", word_)) {
+      inGroup_ = inTable("--start-group -(", word_);
+      ++groups_;
+    } else if (inTable("-shared --shared -dynamiclib -dylib -bundle", word_)) {
+      line_.shared = true;
+    } else if (word_ == "-all_load") {
+      line_.loadsAllMembers = true;
+    } else if (word_ == "--no-undefined" || word_ == "-zdefs" || (word_ == "-z" && next_ < words_.size() && words_[next_] == "defs")) {
+      line_.allowsUndefined = false;
+      if (word_ == "-z") take();
+    } else if (inTable("-r --unresolved-symbols=ignore-* --warn-unresolved-symbols", word_)) {
+      if (!word_.ends_with("shared-libs")) line_.allowsUndefined = true;
+    } else if (option("-undefined")) {
+      line_.allowsUndefined = value_ != "error";
+    } else if (option("-U")) {
+      line_.mayStayUndefined.push_back(value_.str());
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  bool readSkipped() {
+    const int values = inTable(kOneValue, word_) || word_.starts_with("-Xarch_") ? 1
+                       : word_ == "-alias"                                      ? 2
+                       : inTable("-sectcreate -sectalign -segprot", word_)      ? 3
+                                                                                : 0;
+    for (int count = 0; count < values; ++count) take();
+    return values != 0;
+  }
+
+  void readFileList(StringRef argument) {
+    std::optional<std::string> text = readFile_(argument.str());
+    StringRef directory;
+    if (!text) {
+      std::tie(argument, directory) = argument.rsplit(',');
+      text = readFile_(argument.str());
+    }
+    if (!text) return add(LinkItem::Kind::File, argument);
+    for (const StringRef path : lines(*text)) add(LinkItem::Kind::File, directory.empty() ? path.str() : joinPath(directory, path));
+  }
+
+  void readInput() {
+    if (inTable(kInputValue, word_)) {
+      add(LinkItem::Kind::File, take(), word_ == "-force_load");
+    } else if (inTable(kFrameworkValue, word_)) {
+      add(LinkItem::Kind::Framework, take().split(',').first);
+    } else if (option("-filelist")) {
+      // With -Wl, the directory has been split off at its comma.
+      const bool hasDirectory = next_ < words_.size() && !words_[next_].starts_with("-") && !readFile_(words_[next_]) &&
+                                !fileName(words_[next_]).contains('.');
+      readFileList(hasDirectory ? cat(value_, ",", take()) : value_.str());
+    } else if (option("-o", "--output=")) {
+      line_.output = value_;
+    } else if (option("-L", "-L") || option("--library-path", "--library-path=")) {
+      line_.libraryDirectories.push_back(value_.str());
+    } else if (option("-F", "-F")) {
+      line_.frameworkDirectories.push_back(value_.str());
+    } else if (inTable("-weak-l* -needed-l* -reexport-l* -hidden-l* -upward-l*", word_)) {
+      add(LinkItem::Kind::Library, word_.substr(1).split("-l").second);
+    } else if (!inTable("-ld_classic -ld_new -ld64", word_) && (option("-l", "-l") || option("--library", "--library="))) {
+      add(LinkItem::Kind::Library, value_);
+    } else if (inTable(kSourceNames, word_) && !word_.starts_with("-")) {
+      line_.hasSources = true;
+    } else if (!word_.empty() && !word_.starts_with("-")) {
+      add(LinkItem::Kind::File, word_);
+    }
+  }
+
+  const Strings& words_;
+  ReadFile readFile_;
+  LinkLine line_;
+  size_t next_ = 0;
+  StringRef word_;
+  StringRef value_;
+  StringRef tripleArch_;
+  size_t groups_ = 0;
+  bool changesWordSize_ = false;
+  bool staticOnly_ = false;
+  bool wholeArchive_ = false;
+  bool inGroup_ = false;
+};
+
+/// `g++` for `/usr/bin/g++-12`, `aarch64-linux-gnu-g++` for `aarch64-linux-gnu-g++-posix.exe`.
+StringRef programName(StringRef path) {
+  StringRef name = fileName(path);
+  for (const StringRef suffix : {".exe", "-posix", "-win32"}) name.consume_back(suffix);
+  const auto [head, tail] = name.rsplit('-');
+  return !tail.empty() && Version::parse(tail) ? head : name;
+}
+
+}  // namespace
+
+bool isLinker(StringRef program) {
+  return inTable("ld *-ld ld.* *-ld.bfd *-ld.gold ld64* mold collect2", programName(program));
+}
+
+std::optional<size_t> findDriver(const Strings& command) {
+  for (size_t index = 0; index < command.size(); ++index) {
+    const StringRef name = programName(command[index]);
+    if (isLinker(name) || inTable("cc c++ *-cc *-c++ gcc *-gcc g++ *-g++ *clang *clang++ *gfortran", name)) return index;
+  }
+  return std::nullopt;
+}
+
+Strings splitWords(StringRef text) {
+  llvm::BumpPtrAllocator memory;
+  llvm::StringSaver saver(memory);
+  llvm::SmallVector<const char*> words;
+  text.consume_front("\xEF\xBB\xBF");
+  llvm::cl::TokenizeGNUCommandLine(text, saver, words);
+  return {words.begin(), words.end()};
+}
+
+Expected<LinkLine> parseLinkLine(const Strings& command, ReadFile readFile) {
+  if (command.empty()) return failure("no link command was given");
+  const size_t driver = findDriver(command).value_or(0);
+  // A cross compiler has its target in its name.
+  Strings arguments;
+  const StringRef name = programName(command[driver]);
+  if (name.count('-') >= 2 && !canonicalArch(name.split('-').first).empty()) {
+    arguments.push_back(cat("--target=", name.rsplit('-').first));
+  }
+  llvm::append_range(arguments, llvm::drop_begin(command, driver + 1));
+  Flattener flattener(readFile);
+  if (Error error = flattener.add(arguments, 0)) return error;
+  LinkLine line = LineParser(flattener.words, readFile).parse();
+  if (isLinker(command[driver])) line.linker = command[driver];
+  return line;
+}
+
+Strings archesInFlags(const Strings& flags) {
+  Strings words;
+  for (StringRef flag : flags) {
+    flag.consume_front("SHELL:");
+    // A generator expression is not known until build time, when the file itself is checked.
+    if (!flag.contains("$<")) llvm::append_range(words, splitWords(flag));
+  }
+  const auto noFile = [](const std::string&) { return std::optional<std::string>(); };
+  return LineParser(words, noFile).parse().arches;
+}
+
+}  // namespace linkproof

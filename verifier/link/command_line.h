@@ -1,0 +1,54 @@
+// A link command, for a compiler driver or a linker, reduced to what decides its inputs.
+#pragma once
+
+#include "base/error.h"
+#include "image/target.h"
+
+namespace linkproof {
+
+struct LinkItem {
+  enum class Kind : uint8_t { File, Library, Framework };
+
+  Kind kind = Kind::File;
+  std::string name;
+  bool staticOnly = false;
+  bool wholeArchive = false;
+  size_t group = 0;  ///< archives of one nonzero group are searched again and again
+};
+
+struct LinkLine {
+  std::vector<LinkItem> items;
+  Strings libraryDirectories;
+  Strings frameworkDirectories;
+  Strings arches;  ///< from -arch, or else from the target triple
+  std::string sysroot;
+  std::string output;
+  std::string linker;  ///< as -fuse-ld, --ld-path or the command names it
+  std::optional<Format> format;
+  Platform platform = Platform::Unknown;
+  Version minOs;
+  bool shared = false;
+  bool loadsAllMembers = false;
+  std::optional<bool> allowsUndefined;  ///< if an option says
+  Strings mayStayUndefined;
+  bool hasSources = false;  ///< the command also compiles, so not every symbol can be seen
+};
+
+/// Reads response files and file lists through `readFile`, which gives nothing for one that is absent.
+using ReadFile = llvm::function_ref<std::optional<std::string>(const std::string& path)>;
+
+Expected<LinkLine> parseLinkLine(const Strings& command, ReadFile readFile);
+
+/// The index of the compiler or linker in a command that may start with launchers.
+std::optional<size_t> findDriver(const Strings& command);
+
+/// Whether a program is a linker itself, and no compiler driver.
+bool isLinker(StringRef program);
+
+/// Splits text into words as a response file's reader does.
+Strings splitWords(StringRef text);
+
+/// The architectures that `-arch`, or else `--target`, name among compiler flags.
+Strings archesInFlags(const Strings& flags);
+
+}  // namespace linkproof

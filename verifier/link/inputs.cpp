@@ -1,0 +1,157 @@
+#include "link/inputs.h"
+
+#include <set>
+
+#include "base/limits.h"
+
+namespace linkproof {
+namespace {
+
+constexpr size_t kScriptGroups = size_t{1} << 20;  // numbered apart from the command's own groups
+
+/// The first object shows what the compiler made, whatever the command leaves unsaid.
+const Image* firstObject(const LinkLine& line, const Store& store) {
+  for (const LinkItem& item : line.items) {
+    if (item.kind != LinkItem::Kind::File) continue;
+    const Binary& binary = store.open(onDisk(item.name)).binary;
+    if (binary.archive || binary.images.empty()) continue;
+    const Image& image = binary.images.front();
+    if (image.kind == ImageKind::Object && !image.arch.empty()) return &image;
+  }
+  return nullptr;
+}
+
+class InputFinder {
+ public:
+  InputFinder(Link& link, const LinkDefaults& defaults, const Store& store) : link_(link), store_(store) {
+    const std::string& sysroot = link.line.sysroot;
+    for (StringRef directory : link.line.libraryDirectories) {
+      const bool rooted = directory.consume_front("=") || directory.consume_front("$SYSROOT");
+      if (rooted || (link.format == Format::MachO && !sysroot.empty() && isAbsolute(directory))) {
+        libraryDirectories_.push_back(joinPath(sysroot, directory));
+      }
+      if (!rooted) libraryDirectories_.push_back(directory.str());
+    }
+    llvm::append_range(libraryDirectories_, defaults.directories);
+    frameworkDirectories_ = link.line.frameworkDirectories;
+    if (!sysroot.empty()) {
+      libraryDirectories_.push_back(joinPath(sysroot, "usr/lib"));
+      frameworkDirectories_.push_back(joinPath(sysroot, "System/Library/Frameworks"));
+    }
+  }
+
+  void add(const LinkItem& item, size_t depth) {
+    const std::optional<Place> place = item.kind == LinkItem::Kind::File ? onDisk(item.name) : search(item);
+    const File* file = place ? &store_.open(*place) : nullptr;
+    if (file == nullptr || file->state == File::State::Absent) {
+      link_.notFound.push_back(cat(item.kind == LinkItem::Kind::Library ? "-l" : "", item.name));
+    } else if (file->state == File::State::NoBinary) {
+      addScript(*place, item, depth);
+    } else if (file->state != File::State::NotAFile) {
+      link_.inputs.push_back({*place, file, item.wholeArchive || link_.line.loadsAllMembers, item.group});
+    }
+  }
+
+ private:
+  Strings fileNames(const LinkItem& item) const {
+    const std::string& name = item.name;
+    if (item.kind == LinkItem::Kind::Framework) return {cat(name, ".framework/", name, ".tbd"), cat(name, ".framework/", name)};
+    if (name.starts_with(":")) return {name.substr(1)};
+    const std::string archive = cat("lib", name, ".a");
+    if (item.staticOnly) return {archive};
+    if (link_.format == Format::MachO) return {cat("lib", name, ".tbd"), cat("lib", name, ".dylib"), cat("lib", name, ".so"), archive};
+    if (link_.format == Format::Elf) return {cat("lib", name, ".so"), archive};
+    return {cat("lib", name, ".dll.a"), cat(name, ".dll.a"), archive, cat(name, ".lib"), cat("lib", name, ".dll"), cat(name, ".dll")};
+  }
+
+  // GNU ld passes over a library for another CPU and searches on. ld64 takes the first by name.
+  std::optional<Place> search(const LinkItem& item) const {
+    std::optional<Place> incompatible;
+    for (const std::string& directory : item.kind == LinkItem::Kind::Framework ? frameworkDirectories_ : libraryDirectories_) {
+      for (const std::string& name : fileNames(item)) {
+        const Place place = onDisk(joinPath(directory, name));
+        const File& file = store_.open(place);
+        if (file.state == File::State::Absent || file.state == File::State::NotAFile) continue;
+        const Strings arches = file.binary.arches();
+        if (link_.format == Format::MachO || arches.empty() || link_.arches.empty() ||
+            (llvm::is_contained(arches, link_.arches.front()) && file.binary.images.front().format == link_.format)) {
+          return place;
+        }
+        if (!incompatible) incompatible = place;
+      }
+    }
+    if (incompatible) link_.passedOver.push_back({*incompatible, &store_.open(*incompatible)});
+    return std::nullopt;
+  }
+
+  void addScript(const Place& script, const LinkItem& origin, size_t depth) {
+    if (depth == limits::kIncludeDepth || scripts_.size() > limits::kIncludedFiles || !scripts_.insert(&store_.open(script)).second) return;
+    const size_t group = origin.group != 0 ? origin.group : kScriptGroups + scripts_.size();
+    for (LinkItem item : parseLinkerScript(readText(script).value_or(""))) {
+      item.group = group;
+      item.staticOnly = origin.staticOnly;
+      if (item.kind == LinkItem::Kind::File) {
+        const std::string& sysroot = link_.line.sysroot;
+        const std::string beside = (script.parent() / item.name).path;
+        if (isAbsolute(item.name)) {
+          if (isWithin(script.path, sysroot)) item.name = joinPath(sysroot, item.name);
+        } else if (disk().status(beside).type == EntryType::File) {
+          item.name = beside;
+        } else if (disk().status(item.name).type != EntryType::File) {
+          item = {LinkItem::Kind::Library, cat(":", item.name), false, false, group};
+        }
+      }
+      add(item, depth + 1);
+    }
+  }
+
+  Link& link_;
+  const Store& store_;
+  Strings libraryDirectories_;
+  Strings frameworkDirectories_;
+  std::set<const File*> scripts_;
+};
+
+}  // namespace
+
+std::vector<LinkItem> parseLinkerScript(StringRef text) {
+  std::vector<LinkItem> items;
+  size_t depth = 0;  // of brackets inside INPUT or GROUP
+  StringRef previous;
+  while (!(text = text.ltrim(" \t\r\n,;")).empty()) {
+    if (text.starts_with("/*")) {
+      text = text.split("*/").second;
+      continue;
+    }
+    const bool quoted = text.consume_front("\"");
+    const size_t length = quoted ? text.find('"') : std::max<size_t>(1, text.find_first_of(" \t\r\n,;()"));
+    StringRef word = text.take_front(length);
+    text = text.substr(word.size() + (quoted ? 1 : 0));
+    if (word == "(") {
+      if (depth > 0 || previous == "INPUT" || previous == "GROUP") ++depth;
+    } else if (word == ")") {
+      if (depth > 0) --depth;
+    } else if (depth > 0 && word != "AS_NEEDED") {
+      const bool library = word.consume_front("-l");
+      items.push_back({library ? LinkItem::Kind::Library : LinkItem::Kind::File, word.str()});
+    }
+    previous = word;
+  }
+  return items;
+}
+
+Link findInputs(LinkLine line, const LinkDefaults& defaults, const Store& store) {
+  const Image* object = firstObject(line, store);
+  Link link;
+  link.format = line.format.value_or(object != nullptr ? object->format : Format::Elf);
+  link.arches = line.arches.empty() ? defaults.arches : line.arches;
+  if (link.arches.empty() && object != nullptr) link.arches = {object->arch.str()};
+  // The SDK can make a simulator's link of a command that reads like a device's. The objects know.
+  if (link.format == Format::MachO) link.platform = object != nullptr && !object->platforms.empty() ? object->platform() : line.platform;
+  link.line = std::move(line);
+  InputFinder finder(link, defaults, store);
+  for (const LinkItem& item : link.line.items) finder.add(item, 0);
+  return link;
+}
+
+}  // namespace linkproof

@@ -1,0 +1,128 @@
+// glibc's ld.so. Other ELF systems that are not musl get this model too, with none of this machine's
+// libraries.
+#include "loader/elf_loader.h"
+#include "loader/ld_so_config.h"
+
+namespace linkproof {
+namespace {
+
+Strings multiarchNames(StringRef arch) {
+  if (arch == "arm") return {"arm-linux-gnueabihf", "arm-linux-gnueabi"};
+  return {cat(kernelArch(arch), arch.starts_with("mips64") ? "-linux-gnuabi64" : "-linux-gnu")};
+}
+
+/// One path for each value that `$NAME` or `${NAME}` may have on the target.
+Strings substituted(const Strings& paths, StringRef name, const Strings& values) {
+  Strings results;
+  for (const StringRef path : paths) {
+    const std::string token = path.contains(cat("${", name, "}")) ? cat("${", name, "}") : cat("$", name);
+    if (!path.contains(token)) {
+      results.push_back(path.str());
+      continue;
+    }
+    for (const std::string& value : values) results.push_back(llvm::join(llvm::split(path, token), value));
+  }
+  return results;
+}
+
+class Glibc final : public ElfLoader {
+ public:
+  using ElfLoader::ElfLoader;
+
+  std::vector<Candidate> candidates(const Process& process, size_t requester, StringRef name) const override {
+    const Node& node = process.nodes[requester];
+    Candidates found(environment, native_);
+    if (name.contains('/')) {
+      addPath(found, node, name, "its path");
+      return found.take();
+    }
+    const auto addDirectories = [&](const Node& holder, const std::vector<StringRef>& paths, StringRef how) {
+      for (const StringRef path : paths) addPath(found, holder, joinPath(path.empty() ? "." : path, name), how);
+    };
+    found.addLinkedFrom(name, /*beforeRunPaths=*/true);
+    // Any DT_RUNPATH on the requester turns off the DT_RPATHs of the whole chain.
+    const auto& runpaths = node.image->elf.runpaths;
+    if (!runpaths) {
+      for (const Node* holder : loadChain(process, requester)) addDirectories(*holder, holder->image->rpaths, "DT_RPATH");
+    }
+    found.addEach(environment.libraryPath, name, Route::LibraryPath, "the library path");
+    if (runpaths) addDirectories(node, *runpaths, "DT_RUNPATH");
+    found.addLinkedFrom(name, /*beforeRunPaths=*/false);
+
+    std::vector<Candidate> all = found.take();
+    if (!node.image->elf.noDefaultLibraries) {
+      llvm::append_range(all, system_.get(name.str(), [&] { return systemCandidates(name); }));
+    }
+    return all;
+  }
+
+ private:
+  struct SystemPaths {
+    std::string cacheBytes;
+    std::vector<std::pair<StringRef, StringRef>> cache;
+    Strings configured;
+  };
+
+  void addPath(Candidates& found, const Node& holder, StringRef path, StringRef how) const {
+    Strings paths = {path.str()};
+    if (path.substr(1).contains('$')) {
+      paths = substituted(paths, "LIB", {cat("lib/", multiarchNames(arch_).front()), "lib64", "lib"});
+      paths = substituted(paths, "PLATFORM", {kernelArch(arch_).str()});
+    }
+    for (const std::string& expanded : paths) addExpanded(found, holder, expanded, how);
+  }
+
+  // ld.so reads only the cache. A sysroot often has none yet, and ldconfig will make it from ld.so.conf.
+  std::unique_ptr<SystemPaths> readSystemPaths(const Tree& root) const {
+    auto paths = std::make_unique<SystemPaths>();
+    paths->cacheBytes = readText({&root, "/etc/ld.so.cache"}).value_or("");
+    if (auto cache = parseLdSoCache(paths->cacheBytes)) {
+      paths->cache = std::move(*cache);
+    } else {
+      paths->configured = readLdSoConf(root);
+    }
+    return paths;
+  }
+
+  std::vector<Candidate> systemCandidates(StringRef name) const {
+    Candidates found(environment, native_);
+    if (const Tree* root = systemRoot()) {
+      const SystemPaths& paths = *paths_.get([&] { return readSystemPaths(*root); });
+      for (const auto& [soname, path] : paths.cache) {
+        if (soname == name) found.addTargetPath(path, Route::System, "ld.so.cache");
+      }
+      for (const std::string& directory : paths.configured) {
+        found.addTargetPath(joinPath(directory, name), Route::System, "ld.so.conf");
+      }
+      Strings directories;
+      for (const std::string& triple : multiarchNames(arch_)) directories.push_back(cat("lib/", triple));
+      directories.insert(directories.end(), {"lib64", "lib"});
+      for (const std::string& directory : directories) {
+        for (const StringRef prefix : {"/", "/usr/"}) {
+          found.addTargetPath(cat(prefix, directory, "/", name), Route::System, "a default directory");
+        }
+      }
+    }
+    found.addToolchain(name);
+    return found.take();
+  }
+
+  Lazy<std::unique_ptr<SystemPaths>> paths_;
+  Memo<std::string, std::vector<Candidate>> system_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Loader> glibcLoader(const Environment& environment, const Image& image, Platform platform) {
+#ifdef __GLIBC__
+  const bool native = platform != Platform::OtherElf && machineRunsElf(image.arch);
+#else
+  const bool native = false;
+#endif
+  const Loader::Traits traits{.platform = platform,
+                              .versioning = Versioning::Glibc,
+                              .seesWholeSystem = native || environment.sysroot != nullptr};
+  return std::make_shared<Glibc>(environment, traits, image.arch, native);
+}
+
+}  // namespace linkproof

@@ -1,0 +1,35 @@
+// Programs that load modules, and what a module may leave to them.
+#pragma once
+
+#include "image/image.h"
+
+namespace linkproof {
+
+struct HostKind {
+  StringRef name;
+  StringRef api;          ///< patterns of the symbols that the host exports
+  StringRef marks;        ///< imports that only its modules have
+  StringRef fileNames;    ///< names that only its modules have
+  StringRef entryPrefix;  ///< a module exports this, followed by its own name
+  StringRef entries;      ///< or one of these
+  StringRef witness;      ///< a symbol that shows a process to be this host
+  StringRef dlls;         ///< what it has loaded on Windows
+  bool loadsCxxRuntime = false;
+  bool openEnded = false;  ///< it exports C names that follow no pattern
+
+  bool exports(Format format, StringRef symbol) const;
+};
+
+llvm::ArrayRef<HostKind> hostKinds();
+const HostKind* hostKindNamed(StringRef name);
+
+/// Whether a file's name, entry point or DLLs show it to be a module of this host.
+bool looksLikeModule(const HostKind& kind, const Image& image, StringRef path);
+
+/// The libraries that any such host has loaded, as the dependencies of an image that has no file.
+const Image& hostRuntime(const Image& module, Platform platform, bool withCxxRuntime);
+
+/// Whether a symbol belongs to a sanitizer or profiler, whose runtime is in the executable.
+bool isInstrumentation(Format format, StringRef symbol);
+
+}  // namespace linkproof

@@ -1,0 +1,30 @@
+// What each target system provides, and roughly what those libraries export.
+#pragma once
+
+#include "image/image.h"
+
+namespace linkproof {
+
+struct SystemLibrary {
+  Format format;
+  StringRef names;
+  /// Patterns for its C names. They only narrow what an unseen library could be exporting: a match is
+  /// reported as unverified, never as bound.
+  StringRef exports = "*";
+  bool cxxRuntime = false;
+  bool versionsEverySymbol = false;
+  bool inMuslWheels = false;
+
+  bool mayExport(StringRef symbol) const;
+};
+
+/// `name` is a soname, an install name, or a DLL's name in lower case.
+const SystemLibrary* findSystemLibrary(Format format, Platform platform, StringRef name);
+
+/// Whether a DLL comes from the Visual C++ redistributable, which is no part of Windows.
+bool isRedistributable(StringRef name);
+
+/// Whether a mangled name belongs to the C++ standard library or its ABI support.
+bool isStandardCxx(StringRef symbol);
+
+}  // namespace linkproof

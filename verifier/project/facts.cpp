@@ -1,0 +1,168 @@
+#include "project/facts.h"
+
+#include <llvm/Support/raw_ostream.h>
+#include <llvm/Support/xxhash.h>
+
+#include "tree/tree.h"
+
+namespace linkproof {
+namespace {
+
+template <class Owner, class Value>
+using Keys = std::initializer_list<std::pair<StringRef, Value Owner::*>>;
+
+template <class Owner>
+void assign(Owner& owner, StringRef key, StringRef value, Keys<Owner, std::string> texts, Keys<Owner, Strings> lists,
+            Keys<Owner, bool> switches) {
+  for (const auto& [name, field] : texts) {
+    if (name == key) owner.*field = value;
+  }
+  for (const auto& [name, field] : lists) {
+    if (name != key) continue;
+    for (const StringRef item : piecesOf(value, ';')) (owner.*field).push_back(item.str());
+  }
+  for (const auto& [name, field] : switches) {
+    if (name == key) owner.*field = value == "1";
+  }
+}
+
+void assignToolchain(Toolchain& toolchain, StringRef key, StringRef value) {
+  assign<Toolchain>(toolchain, key, value,
+                    {{"min-os", &Toolchain::minOs}, {"sysroot", &Toolchain::sysroot}, {"system", &Toolchain::system}},
+                    {{"arch", &Toolchain::arches}}, {});
+}
+
+void assignProject(Build& build, StringRef key, StringRef value) {
+  assignToolchain(build.asked, key, value);
+  assign<Build>(build, key, value,
+                {{"binary-dir", &Build::binaryDirectory}, {"source-dir", &Build::sourceDirectory}, {"probe", &Build::probe}},
+                {{"toolchain-dirs", &Build::toolchainDirectories}},
+                {{"cross", &Build::cross}, {"signs-later", &Build::signsLater}});
+}
+
+void assignTarget(BuildTarget& target, StringRef key, StringRef value) {
+  using T = BuildTarget;
+  assignToolchain(target.toolchain, key, value);
+  assign<T>(target, key, value, {{"type", &T::type}, {"directory", &T::directory}, {"standard", &T::standard}},
+            {{"files", &T::files},
+             {"sources", &T::sources},
+             {"flags", &T::flags},
+             {"links", &T::links},
+             {"link-dirs", &T::linkDirectories},
+             {"needs", &T::needs},
+             {"dirs", &T::directories}},
+            {{"install-rpath", &T::hasInstallRpath},
+             {"host-tool", &T::hostTool},
+             {"checked", &T::checked},
+             {"with-all", &T::judgedWithAll}});
+}
+
+std::string outputsOf(const std::string& directory, const std::optional<std::string>& config, StringRef output) {
+  if (config) return readText(onDisk(joinPath(directory, cat(*config, ".files")))).value_or("");
+  if (output.empty()) return "";
+  std::string chosen;
+  for (const Entry& entry : entriesOf(onDisk(directory))) {
+    if (!entry.path.ends_with(".files")) continue;
+    if (!StringRef(chosen).contains(output)) chosen = readText(onDisk(entry.path)).value_or("");
+  }
+  return chosen;
+}
+
+std::string recordPath(const std::string& factsDirectory, const std::string& output) {
+  const std::string name = disk().realPath(parentPath(output).str()).value_or("") + fileName(output).str();
+  return cat(factsDirectory, "/links/", llvm::utohexstr(llvm::xxh3_64bits(name)));
+}
+
+}  // namespace
+
+const BuildTarget* Build::named(StringRef name) const {
+  const auto index = indexOfName.find(name);
+  return index == indexOfName.end() ? nullptr : &targets[index->second];
+}
+
+const BuildTarget* Build::ownerOf(const std::string& path) const {
+  const Status status = disk().status(path);
+  const std::string real = disk().realPath(path).value_or(path);
+  const auto isFile = [&](const std::string& file) {
+    return file == path || (fileStem(file) == fileStem(real) && status.type == EntryType::File && disk().status(file).id == status.id);
+  };
+  const BuildTarget* owner = nullptr;
+  size_t longest = 0;
+  for (const BuildTarget& target : targets) {
+    if (llvm::any_of(target.files, isFile) && target.type != "IMPORTED") return &target;
+    if (llvm::any_of(target.files, isFile) && owner == nullptr) owner = &target;
+    for (const std::string& directory : target.directories) {
+      // A project may install straight into the build directory, which says nothing about a file there.
+      if (directory.size() > longest && isWithin(foldedPath(path), directory) && !isWithin(binaryDirectory, directory)) {
+        owner = &target;
+        longest = directory.size();
+      }
+    }
+  }
+  return owner;
+}
+
+Expected<Build> readBuild(const std::string& directory, std::optional<std::string> config, StringRef output) {
+  const std::string path = joinPath(directory, "project.facts");
+  const std::optional<std::string> text = readText(onDisk(path));
+  if (!text) return failure(path, ": cannot be read; run CMake again to write it");
+  Build build;
+  build.factsDirectory = absolutePath(directory);
+  auto& indexOfName = build.indexOfName;
+  for (const StringRef line : piecesOf(*text, '\n')) {
+    const auto [key, value] = line.rtrim('\r').split('\t');
+    if (key == "target") {
+      indexOfName.try_emplace(value, build.targets.size());
+      build.targets.push_back({.name = value.str()});
+    } else if (!value.empty() && !value.ends_with("-NOTFOUND")) {
+      build.targets.empty() ? assignProject(build, key, value) : assignTarget(build.targets.back(), key, value);
+    }
+  }
+  const std::string outputs = outputsOf(directory, config, output);
+  for (const StringRef line : lines(outputs)) {
+    const auto [name, file] = line.split('\t');
+    if (const auto index = indexOfName.find(name); index != indexOfName.end()) build.targets[index->second].files = {file.str()};
+  }
+  return build;
+}
+
+Error recordLinkInputs(const std::string& factsDirectory, const std::string& output, const Strings& inputs) {
+  const std::string path = recordPath(factsDirectory, output);
+  std::error_code code;
+  llvm::raw_fd_ostream stream(path, code);
+  if (code) return failure(path, ": ", code.message());
+  stream << llvm::join(inputs, "\n");
+  stream.close();
+  code = stream.error();
+  stream.clear_error();
+  return code ? failure(path, ": ", code.message()) : Error::success();
+}
+
+Strings recordedLinkInputs(const Build& build, const std::string& output) {
+  const std::string text = readText(onDisk(recordPath(build.factsDirectory, output))).value_or("");
+  const std::vector<StringRef> paths = piecesOf(text, '\n');
+  return {paths.begin(), paths.end()};
+}
+
+std::optional<SourceLine> findCommand(StringRef directory, StringRef commands, StringRef word) {
+  const std::string path = joinPath(directory, "CMakeLists.txt");
+  const std::string contents = readText(onDisk(path)).value_or("");
+  const StringRef text = contents;
+  for (size_t open = text.find('('); open != StringRef::npos; open = text.find('(', open + 1)) {
+    const StringRef before = text.take_front(open);
+    const StringRef command = before.substr(before.rfind('\n') + 1).trim(" \t\xEF\xBB\xBF");
+    const StringRef argument = text.substr(open + 1).ltrim(" \t\r\n\"");
+    if (inTable(commands, command.lower()) && !command.starts_with("#") &&
+        argument.take_front(argument.find_first_of(" \t\r\n\")")) == word) {
+      return SourceLine{path, before.count('\n') + 1};
+    }
+  }
+  return std::nullopt;
+}
+
+SourceLine definitionOf(const BuildTarget& target) {
+  return findCommand(target.directory, "*add_library *add_executable *add_module externalproject_add", target.name)
+      .value_or(SourceLine{joinPath(target.directory, "CMakeLists.txt")});
+}
+
+}  // namespace linkproof

@@ -1,0 +1,80 @@
+// What a CMake build knows about itself. cmake/private/Facts.cmake writes it; the verifier judges.
+//
+// `project.facts` has one "key<TAB>value" on each line. A `target` line starts a target, and the lines
+// before the first describe the project. `<config>.files` has "target<TAB>path" for each output.
+#pragma once
+
+#include <llvm/ADT/StringMap.h>
+
+#include "base/error.h"
+#include "base/version.h"
+
+namespace linkproof {
+
+/// What must travel together from a project to its subprojects.
+struct Toolchain {
+  Strings arches;
+  std::string minOs;
+  std::string sysroot;
+  std::string system;
+};
+
+struct BuildTarget {
+  std::string name;
+  std::string type;  ///< CMake's TYPE, or IMPORTED or EXTERNAL
+  std::string directory;
+  std::string standard;
+  Toolchain toolchain;
+  Strings files;  ///< its output, or the files behind an imported target
+  Strings sources;
+  Strings flags;
+  Strings links;
+  Strings linkDirectories;
+  Strings needs;        ///< targets that it was told to wait for
+  Strings directories;  ///< an external project's build, install and source directories
+  bool hasInstallRpath = false;
+  bool hostTool = false;
+  bool checked = false;  ///< covered by verify_arch_propagation
+  bool judgedWithAll = false;
+
+  bool isLibrary() const { return type == "SHARED_LIBRARY" || type == "STATIC_LIBRARY" || type == "IMPORTED"; }
+  bool isCompiled() const { return type != "IMPORTED" && type != "EXTERNAL" && type != "INTERFACE_LIBRARY"; }
+};
+
+struct Build {
+  std::string factsDirectory;
+  std::string binaryDirectory;
+  std::string sourceDirectory;
+  std::string probe;  ///< a file that CMake built with the toolchain, before any subproject ran
+  Toolchain asked;
+  Strings toolchainDirectories;
+  bool cross = false;
+  bool signsLater = false;
+  std::vector<BuildTarget> targets;
+  llvm::StringMap<size_t> indexOfName;
+
+  const BuildTarget* named(StringRef name) const;
+  /// The target or external project that made a file.
+  const BuildTarget* ownerOf(const std::string& path) const;
+};
+
+/// With no `config`, takes the configuration that builds `output`.
+Expected<Build> readBuild(const std::string& directory, std::optional<std::string> config, StringRef output = "");
+
+/// The inputs of a target's last link, which only the link step sees.
+Error recordLinkInputs(const std::string& factsDirectory, const std::string& output, const Strings& inputs);
+Strings recordedLinkInputs(const Build& build, const std::string& output);
+
+struct SourceLine {
+  std::string file;
+  size_t line = 1;
+};
+
+/// The first line of a directory's CMakeLists.txt where one of `commands` has `word` as its first argument.
+std::optional<SourceLine> findCommand(StringRef directory, StringRef commands, StringRef word);
+
+/// Where a target is defined. CMake does not say, so this is the top of its CMakeLists.txt when a
+/// variable or function hides the name.
+SourceLine definitionOf(const BuildTarget& target);
+
+}  // namespace linkproof

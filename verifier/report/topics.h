@@ -1,0 +1,14 @@
+// Rules and causes, for a terminal and for docs/rules.md.
+#pragma once
+
+#include <llvm/Support/raw_ostream.h>
+
+#include "checks/catalog.h"
+
+namespace linkproof {
+
+void writeTopic(const Topic& topic, llvm::raw_ostream& out);
+void writeTopicList(llvm::raw_ostream& out);
+void writeTopicsAsMarkdown(llvm::raw_ostream& out);
+
+}  // namespace linkproof

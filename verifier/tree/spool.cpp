@@ -1,0 +1,41 @@
+#include "tree/spool.h"
+
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+namespace linkproof {
+
+Spool::~Spool() {
+  if (stream_) stream_->clear_error();  // append has reported it
+}
+
+Error Spool::create() {
+  namespace fs = llvm::sys::fs;
+  llvm::SmallString<128> model;
+  llvm::sys::path::system_temp_directory(/*erasedOnReboot=*/true, model);
+  const std::string directory = model.str().str();
+  llvm::sys::path::append(model, "linkproof-%%%%%%%%%%%%");
+  llvm::SmallString<128> path;
+  std::error_code code = fs::createUniqueFile(model, descriptor_, path, fs::OF_Delete, fs::owner_all);
+  if (!code) code = fs::remove(path);
+  if (code) return failure("cannot make a temporary file in ", directory, ": ", code.message());
+  stream_ = std::make_unique<llvm::raw_fd_ostream>(descriptor_, /*shouldClose=*/true, /*unbuffered=*/true);
+  return Error::success();
+}
+
+Error Spool::append(StringRef bytes) {
+  if (!stream_) {
+    if (Error error = create()) return error;
+  }
+  *stream_ << bytes;
+  size_ += bytes.size();
+  if (stream_->has_error()) return failure("cannot write a temporary file: ", stream_->error().message());
+  return Error::success();
+}
+
+Expected<std::unique_ptr<llvm::MemoryBuffer>> Spool::map(uint64_t offset, uint64_t size) const {
+  return llvm::errorOrToExpected(llvm::MemoryBuffer::getOpenFileSlice(
+      llvm::sys::fs::convertFDToNativeFile(descriptor_), "", size, static_cast<int64_t>(offset)));
+}
+
+}  // namespace linkproof

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include "base/error.h"
+
+namespace linkproof {
+
+/// Scratch space for unpacked members: one temporary file that has no name, so that nothing is left
+/// behind however the process ends, and no member's path is ever written to.
+class Spool {
+ public:
+  Spool() = default;
+  Spool(const Spool&) = delete;
+  Spool& operator=(const Spool&) = delete;
+  ~Spool();
+
+  Error append(StringRef bytes);
+  uint64_t size() const { return size_; }
+  Expected<std::unique_ptr<llvm::MemoryBuffer>> map(uint64_t offset, uint64_t size) const;
+
+ private:
+  Error create();
+
+  int descriptor_ = -1;
+  uint64_t size_ = 0;
+  std::unique_ptr<llvm::raw_fd_ostream> stream_;
+};
+
+}  // namespace linkproof

@@ -1,0 +1,215 @@
+#include "tree/unpack.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+
+#include <atomic>
+#include <clocale>
+#include <map>
+
+#include "base/limits.h"
+#include "base/parallel.h"
+
+namespace linkproof {
+namespace {
+
+constexpr size_t kBlockBytes = size_t{256} << 10;
+
+using Reader = std::unique_ptr<archive, decltype(&archive_read_free)>;
+
+bool isZip(StringRef head) {
+  return head.starts_with("PK\x03\x04") || head.starts_with("PK\x05\x06");
+}
+
+Error corruption(archive* reader) {
+  const char* cause = archive_error_string(reader);
+  return failure("the archive is cut short or corrupt (", cause != nullptr ? StringRef(cause).trim() : "no detail",
+                 ")");
+}
+
+// A zip file is read only through its central directory, as installers do. Read as a stream, one
+// that was cut between two members would look whole.
+Reader newReader(bool zip) {
+  Reader reader(archive_read_new(), archive_read_free);
+  if (zip) {
+    archive_read_support_format_zip_seekable(reader.get());
+    return reader;
+  }
+  archive_read_support_format_tar(reader.get());
+  archive_read_support_filter_gzip(reader.get());
+  archive_read_support_filter_xz(reader.get());
+  archive_read_support_filter_bzip2(reader.get());
+  archive_read_support_filter_zstd(reader.get());
+  return reader;
+}
+
+Expected<std::string> memberName(const char* stored) {
+  if (stored == nullptr) return failure("a member's name cannot be decoded");
+  std::string name = stored;
+  if (name.size() > limits::kPathBytes) {
+    return failure("a member's name is past the limit of ", limits::kPathBytes, " bytes");
+  }
+  std::replace(name.begin(), name.end(), '\\', '/');
+  name = foldedPath(name);
+  if (isAbsolute(name) || isWithin(name, "..")) return failure("member ", stored, " leads outside the package");
+  return name;
+}
+
+/// What the threads that read one package share.
+struct Tally {
+  Keep keep;
+  std::atomic<size_t> nextUnclaimed = 0;
+  std::atomic<size_t> members = 0;
+  std::atomic<uint64_t> bytes = 0;
+  std::atomic<bool> failed = false;
+
+  Error spend(uint64_t size) {
+    if (size <= limits::kPackageBytes && (bytes += size) <= limits::kPackageBytes) return Error::success();
+    return failure("unpacks past the limit of ", limits::kPackageBytes >> 30, " GiB");
+  }
+};
+
+/// One thread's pass over a package.
+class Unpacker {
+ public:
+  explicit Unpacker(Tally& tally) : tally_(tally) {}
+
+  Error readFile(const std::string& path, bool zip) {
+    const Reader reader = newReader(zip);
+    if (archive_read_open_filename(reader.get(), path.c_str(), size_t{16} << 10) != ARCHIVE_OK) {
+      return corruption(reader.get());
+    }
+    return readMembers(reader.get(), std::nullopt);
+  }
+
+  /// By position in the package, then in the tar file at that position.
+  std::multimap<size_t, Member> members;
+  std::unique_ptr<Spool> spool = std::make_unique<Spool>();
+
+ private:
+  Error readMembers(archive* reader, std::optional<size_t> outerIndex) {
+    for (size_t index = 0; !tally_.failed; ++index) {
+      archive_entry* entry = nullptr;
+      const int status = archive_read_next_header(reader, &entry);
+      if (status == ARCHIVE_EOF) break;
+      if (status != ARCHIVE_OK && status != ARCHIVE_WARN) return corruption(reader);
+      size_t unclaimed = index;
+      if (!outerIndex && !tally_.nextUnclaimed.compare_exchange_strong(unclaimed, index + 1)) continue;
+      if (++tally_.members > limits::kPackageMembers) {
+        return failure("has more members than the limit of ", limits::kPackageMembers);
+      }
+      Member member;
+      if (Error error = memberName(archive_entry_pathname(entry)).moveInto(member.name)) return error;
+      const bool condaPayload = !outerIndex && !StringRef(member.name).contains('/') &&
+                                inTable("pkg-*.tar.zst info-*.tar.zst", member.name);
+      if (Error error = condaPayload ? readInnerTar(reader, index) : readMember(reader, entry, member)) {
+        return inFile(member.name, std::move(error));
+      }
+      if (!condaPayload && !member.name.empty()) members.emplace(outerIndex.value_or(index), std::move(member));
+    }
+    return Error::success();
+  }
+
+  Error readInnerTar(archive* outer, size_t index) {
+    const Reader inner = newReader(false);
+    const auto pull = [](archive*, void* source, const void** block) -> la_ssize_t {
+      size_t size = 0;
+      la_int64_t offset = 0;
+      int status = ARCHIVE_OK;
+      while (status == ARCHIVE_OK && size == 0) {
+        status = archive_read_data_block(static_cast<archive*>(source), block, &size, &offset);
+      }
+      return status < ARCHIVE_OK ? -1 : static_cast<la_ssize_t>(size);
+    };
+    if (archive_read_open(inner.get(), outer, nullptr, pull, nullptr) != ARCHIVE_OK) return corruption(inner.get());
+    return readMembers(inner.get(), index);
+  }
+
+  Error readMember(archive* reader, archive_entry* entry, Member& member) {
+    if (const char* original = archive_entry_hardlink(entry)) {
+      member.hardLink = true;
+      return memberName(original).moveInto(member.linkTarget);
+    }
+    if (const char* target = archive_entry_symlink(entry)) {
+      member.type = EntryType::Symlink;
+      member.linkTarget = StringRef(target).take_front(limits::kPathBytes);
+      return Error::success();
+    }
+    if (archive_entry_filetype(entry) == AE_IFREG) {
+      return readContents(reader, static_cast<uint64_t>(archive_entry_size(entry)), member);
+    }
+    member.type = archive_entry_filetype(entry) == AE_IFDIR ? EntryType::Directory : EntryType::Special;
+    return Error::success();
+  }
+
+  // Members that are not kept are still read to their end, where their checksum is tested.
+  Error readContents(archive* reader, uint64_t declaredSize, Member& member) {
+    if (Error error = tally_.spend(declaredSize)) return error;
+    member.offset = spool->size();
+    for (;;) {
+      const la_ssize_t size = archive_read_data(reader, block_.data(), block_.size());
+      if (size < 0) return corruption(reader);
+      if (size == 0) return Error::success();
+      const StringRef bytes(block_.data(), static_cast<size_t>(size));
+      if (member.size == 0) {
+        member.head = bytes.take_front(kHeadBytes);
+        if (tally_.keep(member.name, member.head)) member.spool = spool.get();
+      }
+      member.size += bytes.size();
+      if (Error error = tally_.spend(member.size > declaredSize ? bytes.size() : 0)) return error;
+      if (member.spool == nullptr) continue;
+      if (Error error = spool->append(bytes)) return error;
+    }
+  }
+
+  Tally& tally_;
+  std::vector<char> block_ = std::vector<char>(kBlockBytes);
+};
+
+// libarchive gives member names in the locale's encoding, and none at all where that lacks a letter.
+void useUtf8Names() {
+  for (const char* locale : {"C.UTF-8", "en_US.UTF-8", ".UTF-8"}) {
+    if (std::setlocale(LC_CTYPE, locale) != nullptr) return;
+  }
+}
+
+}  // namespace
+
+Expected<std::unique_ptr<llvm::MemoryBuffer>> Member::read() const {
+  if (spool == nullptr) return llvm::MemoryBuffer::getMemBufferCopy(head);
+  return spool->map(offset, size);
+}
+
+bool looksLikePackage(StringRef name, StringRef head) {
+  return isZip(head) || inTable("\x1F\x8B* BZh* \xFD" "7zXZ* \x28\xB5\x2F\xFD*", head) ||
+         (name.ends_with_insensitive(".tar") && !head.empty());
+}
+
+Expected<Unpacked> unpack(const std::string& path, Keep keep) {
+  useUtf8Names();
+  Expected<std::string> head = disk().head(path);
+  if (!head) return head.takeError();
+
+  // A zip file's members are compressed apart, so threads can share them out. A tar file is one stream.
+  const bool zip = isZip(*head);
+  Tally tally{keep};
+  std::vector<Unpacker> unpackers;
+  for (unsigned count = zip ? std::min(jobCount(), 4U) : 1; count > 0; --count) unpackers.emplace_back(tally);
+  Strings problems(unpackers.size());
+  forEachIndex(unpackers.size(), 2, [&](size_t index) {
+    problems[index] = llvm::toString(unpackers[index].readFile(path, zip));
+    if (!problems[index].empty()) tally.failed = true;
+  });
+  if (tally.failed) return failure(*llvm::max_element(problems));
+
+  Unpacked unpacked;
+  std::multimap<size_t, Member> ordered;
+  for (Unpacker& unpacker : unpackers) {
+    ordered.merge(unpacker.members);
+    unpacked.spools.push_back(std::move(unpacker.spool));
+  }
+  for (auto& [index, member] : ordered) unpacked.members.push_back(std::move(member));
+  return unpacked;
+}
+
+}  // namespace linkproof
