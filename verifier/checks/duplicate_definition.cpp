@@ -39,8 +39,9 @@ Globals globalsOf(const Store& store, const Image& image) {
   }
   for (const StringRef name : names) {
     // Reserved C names belong to start-up files and compilers, which put them into every image.
+    // Vtables, guards and the statics of inline functions are meant to be merged.
     const StringRef plain = undecorated(image.format, name);
-    if (isMangled(name) ? !inTable("_ZT* _ZG*", plain) : !plain.starts_with("_") && plain != "NXArgc" && plain != "NXArgv" && plain != "environ") {
+    if (isMangled(name) ? !inTable("_ZT* _ZG* _ZZ*", plain) : !plain.starts_with("_") && plain != "NXArgc" && plain != "NXArgv" && plain != "environ") {
       globals.names.emplace_back(gnuHash(name), name);
     }
   }
@@ -63,7 +64,7 @@ std::optional<Finding> duplicate(const Unit& unit, StringRef name, const Holder&
   finding.severity = aborts ? Severity::Error : Severity::Warning;
   finding.headline = aborts ? "will abort at start: a flag is registered twice" : "defines a global that another loaded image defines too";
   finding.rawSymbol = name;
-  finding.symbol = demangled(name);
+  finding.symbol = sourceName(second.node->image->format, name);
   finding.library = unit.placeOf(*first.node).display();
   finding.details = {{"twice", finding.symbol}, {"also", finding.library}};
   finding.fix = "link the object or static library that defines it into one shared library only, and link the other to that";

@@ -131,7 +131,7 @@ Finding missingLibrary(const Unit& unit, const Process& process, const Node& use
     finding.severity = Severity::Warning;
     finding.headline = "will fail at its first call into a delay-loaded DLL";
   }
-  finding.group = cat(edge.name, finding.arch);
+  finding.group = cat(edge.name, wrong != nullptr ? finding.arch : "");
   return finding;
 }
 

@@ -22,7 +22,7 @@ Finding unresolved(const Unit& unit, const Node& user, const Unbound& unbound) {
   Finding finding = unit.about("symbol-unresolved", user);
   finding.headline = "will not load";
   finding.rawSymbol = rawName(import);
-  finding.symbol = demangled(finding.rawSymbol);
+  finding.symbol = sourceName(user.image->format, finding.rawSymbol);
   finding.library = unbound.library;
   const Edge* edge = import.library >= 0 ? &user.edges[static_cast<size_t>(import.library)] : nullptr;
   if (finding.library.empty() && edge != nullptr) finding.library = edge->name;
@@ -56,7 +56,7 @@ struct Batch {
 
   std::string examples() const {
     Strings names(imports.size());
-    for (size_t index = 0; index < std::min(kExamples, names.size()); ++index) names[index] = demangled(rawName(*imports[index]));
+    for (size_t index = 0; index < std::min(kExamples, names.size()); ++index) names[index] = sourceName(user->image->format, rawName(*imports[index]));
     return abridged(names, kExamples);
   }
 };

@@ -2,7 +2,6 @@
 
 #include "cli/commands.h"
 #include "explain/why.h"
-#include "image/demangle.h"
 #include "report/names.h"
 
 namespace linkproof {
@@ -37,7 +36,7 @@ int runWhy(Session& session) {
   for (const Unit& unit : session.units) {
     llvm::move(findSightings(query, unit), std::back_inserter(sightings));
     for (Finding& finding : judge(unit)) {
-      const Format format = finding.rawSymbol.starts_with("_") && !isMangled(finding.rawSymbol) ? Format::MachO : Format::Elf;
+      const Format format = finding.rawSymbol == cat("_", finding.symbol) ? Format::MachO : Format::Elf;
       if (!finding.rawSymbol.empty() && query.matches(parseSymbol(format, finding.rawSymbol))) report.findings.push_back(std::move(finding));
     }
   }

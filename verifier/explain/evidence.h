@@ -57,6 +57,10 @@ class Evidence {
   /// A reachable definition of another symbol, for which `accepts` holds.
   const Definition* similar(const Name& name, llvm::function_ref<bool(const Name&)> accepts) const;
 
+  /// Whether a target's output was there to be read.
+  bool covers(const BuildTarget& target) const {
+    return llvm::any_of(providers_, [&](const Provider& provider) { return provider.target == &target; });
+  }
   bool isClass(StringRef qualifiedName) const { return classes_.contains(qualifiedName); }
   /// Whether the file with the unresolved symbol imports this one too.
   bool isAlsoUsed(StringRef raw) const { return used_.contains(raw); }

@@ -140,7 +140,7 @@ Findings explainLinkFailure(const Link& link, const std::string& user, const Bui
     for (const auto& [name, undefined] : llvm::zip(names, resolution.undefined)) {
       Finding finding{.rule = "symbol-unresolved", .file = user, .arch = arch, .headline = "does not link"};
       finding.rawSymbol = name.raw;
-      finding.symbol = name.mangled ? name.text : name.raw;
+      finding.symbol = name.text;
       finding.details = {{"needs", finding.symbol}};
       finding.fix = "define it, or link the library that does";
       finding.diskPath = output;

@@ -39,7 +39,7 @@ std::optional<std::pair<const BuildTarget*, std::string>> findUnbuilt(const Ques
   if (question.build == nullptr) return std::nullopt;
   for (const BuildTarget& target : question.build->targets) {
     if (!target.isLibrary() || !target.isCompiled() || &target == question.target) continue;
-    if (target.files.empty() || onDisk(target.files.front()).type() == EntryType::File) continue;
+    if (question.evidence.covers(target)) continue;
     for (const std::string& source : target.sources) {
       const Place place = onDisk(isAbsolute(source) ? source : joinPath(target.directory, source));
       if (sourceDefines(readText(place).value_or(""), question.name)) return std::pair(&target, place.display());

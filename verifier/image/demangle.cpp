@@ -104,6 +104,10 @@ std::string demangled(StringRef symbol) {
   return text.empty() ? symbol.str() : text;
 }
 
+std::string sourceName(Format format, StringRef symbol) {
+  return isMangled(symbol) ? demangled(symbol) : undecorated(format, symbol).str();
+}
+
 std::optional<Declaration> declarationOf(StringRef symbol) {
   if (!isSafeItanium(symbol)) return msvcDeclaration(symbol);
   const std::string terminated = symbol.str();

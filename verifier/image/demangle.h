@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "base/text.h"
+#include "image/image.h"
 
 namespace linkproof {
 
@@ -11,6 +11,9 @@ bool isMangled(StringRef symbol);
 
 /// The name as C++ spells it, or `symbol` itself if it is a C name, malformed or past the limits.
 std::string demangled(StringRef symbol);
+
+/// The name as the source has it: demangled, or a C name without Mach-O's underscore.
+std::string sourceName(Format format, StringRef symbol);
 
 struct Declaration {
   std::string name;                       ///< qualified, with no return or variable type

@@ -8,19 +8,23 @@ namespace linkproof {
 
 std::optional<Export> findInTrie(StringRef trie, StringRef name) {
   Cursor node(trie);
-  // Each step uses up part of the name, so a cycle in the trie ends too.
-  while (!name.empty()) {
+  // Apple's newer linker gives a node an empty last edge, which takes all that the others do not. A
+  // long run of them is a cycle.
+  constexpr size_t kEmptyEdges = 16;
+  for (size_t emptyEdges = 0; !name.empty() || Cursor(node).leb128() == 0;) {
     node.skip(node.leb128());
+    const size_t before = name.size();
     std::optional<uint64_t> child;
     for (auto edges = node.read<uint8_t>(); edges > 0 && !child; --edges) {
       const StringRef label = node.string();
       const uint64_t offset = node.leb128();
-      if (!label.empty() && name.consume_front(label)) child = offset;
+      if (!node.failed() && name.consume_front(label)) child = offset;
     }
-    if (!child) return std::nullopt;
+    emptyEdges = name.size() == before ? emptyEdges + 1 : 0;
+    if (!child || emptyEdges > kEmptyEdges) return std::nullopt;
     node = Cursor(trie, *child);
   }
-  if (node.leb128() == 0) return std::nullopt;
+  node.leb128();
   if ((node.leb128() & llvm::MachO::EXPORT_SYMBOL_FLAGS_REEXPORT) == 0) return Export{};
   const auto ordinal = static_cast<int32_t>(node.leb128() & 0xFFFF);
   return Export{.library = ordinal - 1, .forwardedName = node.string()};

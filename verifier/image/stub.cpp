@@ -96,6 +96,7 @@ Expected<Binary> readStub(StringRef bytes) {
   std::string text = bytes.trim().str();
   std::erase(text, '\r');
   if (!text.starts_with("{") && !text.ends_with("...")) return failure("the .tbd stub is cut short: it does not end in ...");
+  text += '\n';
   auto file = tapi::TextAPIReader::get(llvm::MemoryBufferRef(text, "line"));
   if (!file) {
     const std::string cause = llvm::toString(file.takeError());

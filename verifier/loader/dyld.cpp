@@ -60,7 +60,7 @@ class Dyld final : public Loader {
   }
 
   bool mayBeOutOfSight(const Process& process, size_t requester, const Edge& edge) const override {
-    if (process.executable() != nullptr) return false;
+    if (process.executable() != nullptr || edge.metAFile()) return false;
     const auto needsExecutable = [](StringRef path) { return path.starts_with("@executable_path"); };
     if (!StringRef(edge.name).starts_with("@rpath/")) return needsExecutable(edge.name);
     // Xcode gives every library a run path from the executable. One from the library itself is meant to work.

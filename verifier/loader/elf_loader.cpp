@@ -13,7 +13,7 @@ const SystemLibrary* ElfLoader::systemLibrary(const Process& /*process*/, size_t
 // With no sysroot, the target's own directories may hold anything. But a file whose run paths lead
 // nowhere, or that needs an unversioned name as no distribution ships, meant a library of its own.
 bool ElfLoader::mayBeOutOfSight(const Process& /*process*/, size_t /*requester*/, const Edge& edge) const {
-  if (traits.seesWholeSystem || environment.selfContained || StringRef(edge.name).contains('/')) return false;
+  if (traits.seesWholeSystem || environment.selfContained || StringRef(edge.name).contains('/') || edge.metAFile()) return false;
   const bool unversioned = StringRef(edge.name).ends_with(".so") && traits.platform != Platform::OtherElf;
   return !unversioned && llvm::none_of(edge.attempts, [&](const Attempt& attempt) {
     return attempt.candidate.route == Route::Relative && !environment.store->real(attempt.candidate.place.parent());

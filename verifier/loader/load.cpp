@@ -115,15 +115,14 @@ Edge::State stateWhenNotFound(const Process& process, size_t requester, const Ed
       return attempt.candidate.route != Route::System && attempt.outcome != Outcome::Absent &&
              attempt.outcome != Outcome::Outside && !(attempt.outcome == Outcome::WrongArch && loader.traits.skipsWrongArch);
     });
-    if (!blocked) return Edge::State::Unseen;
+    const auto isCorrupt = [](const Attempt& attempt) { return attempt.outcome == Outcome::Unreadable; };
+    if (!blocked && llvm::none_of(edge.attempts, isCorrupt)) return Edge::State::Unseen;
   }
-  if (llvm::any_of(edge.attempts, [](const Attempt& attempt) { return attempt.outcome != Outcome::Absent; })) {
-    return Edge::State::Missing;
-  }
+  if (loader.mayBeOutOfSight(process, requester, edge)) return Edge::State::Unseen;
+  if (edge.metAFile()) return Edge::State::Missing;
   // It linked, so it exists. Whether it is found after install is for the check of what is shipped.
   const bool notMeantToRun = environment.build && !environment.build->linkedFrom.empty() && !environment.selfContained;
-  const bool outOfSight = notMeantToRun || environment.dependenciesComeLater || loader.mayBeOutOfSight(process, requester, edge);
-  return outOfSight ? Edge::State::Unseen : Edge::State::Missing;
+  return notMeantToRun || environment.dependenciesComeLater ? Edge::State::Unseen : Edge::State::Missing;
 }
 
 Edge resolve(Process& process, size_t requester, const Dependency& dependency) {

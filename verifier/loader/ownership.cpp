@@ -65,6 +65,7 @@ std::vector<const HostKind*> hostKindsByImports(const Process& process, bool roo
 void attributeUnbound(Process& process) {
   const Format format = process.rootImage().format;
   const std::vector<const Edge*> unseen = unseenEdges(process);
+  const Loader::Traits& traits = process.loader->traits;
   const bool incomplete = missesLibraries(process);
   const bool openEnded = llvm::any_of(process.hostKinds, [](const HostKind* kind) { return kind->openEnded; });
 
@@ -77,6 +78,9 @@ void attributeUnbound(Process& process) {
     if (const Edge* edge = unseenProvider(process, unbound, unseen)) {
       unbound.reason = Unbound::Reason::LibraryUnseen;
       unbound.library = edge->name;
+    } else if (traits.platform == Platform::Musl && !traits.seesWholeSystem && isRecentInMusl(import.name)) {
+      unbound.reason = Unbound::Reason::LibraryUnseen;
+      unbound.library = "a newer musl";
     } else if (openEnded && !isMangled(import.name)) {
       unbound.reason = Unbound::Reason::HostUnseen;
     }

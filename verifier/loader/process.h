@@ -45,6 +45,10 @@ struct Edge {
   size_t node = 0;
   const SystemLibrary* system = nullptr;  ///< for an unseen library that the target is known to have
   std::vector<Attempt> attempts;          ///< the candidates that were passed over
+
+  bool metAFile() const {
+    return llvm::any_of(attempts, [](const Attempt& attempt) { return attempt.outcome != Attempt::Outcome::Absent; });
+  }
 };
 
 struct Node {

@@ -95,6 +95,13 @@ const SystemLibrary* findSystemLibrary(Format format, Platform platform, StringR
   return nullptr;
 }
 
+bool isRecentInMusl(StringRef symbol) {
+  return inTable(
+      "_Fork gettid posix_getdents preadv2 pthread_getname_np pwritev2 qsort_r reallocarray renameat2 statx "
+      "tcgetwinsize tcsetwinsize",
+      symbol);
+}
+
 bool isRedistributable(StringRef name) {
   return inTable(
       "vcruntime140.dll vcruntime140_1.dll vcruntime140_threads.dll msvcp140.dll msvcp140_1.dll msvcp140_2.dll "

@@ -21,6 +21,9 @@ struct SystemLibrary {
 /// `name` is a soname, an install name, or a DLL's name in lower case.
 const SystemLibrary* findSystemLibrary(Format format, Platform platform, StringRef name);
 
+/// Whether musl gained a function after 1.2.0. It has no symbol versions to say so.
+bool isRecentInMusl(StringRef symbol);
+
 /// Whether a DLL comes from the Visual C++ redistributable, which is no part of Windows.
 bool isRedistributable(StringRef name);
 

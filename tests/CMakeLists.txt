@@ -1,0 +1,58 @@
+# Labels: `conda` needs the tools of scripts/install-conda-tools, `corpus` the packages of
+# scripts/fetch-corpus, and `long` takes many minutes. A test whose tool is missing fails.
+find_package(GTest CONFIG REQUIRED)
+include(GoogleTest)
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp unit/*.cpp verifier/*.cpp cmake/*.cpp differential/*.cpp
+     peers/*.cpp)
+add_executable(linkproof_tests ${sources})
+add_dependencies(linkproof_tests linkproof)
+target_include_directories(linkproof_tests PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(linkproof_tests PRIVATE linkproof_core GTest::gmock GTest::gtest_main)
+target_compile_definitions(linkproof_tests PRIVATE LINKPROOF_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                                   LINKPROOF_BINARY_DIR="${PROJECT_BINARY_DIR}")
+# LLVM's include directory may hold libc++abi's cxxabi.h, which clashes with libstdc++.
+target_compile_definitions(linkproof_tests PRIVATE GTEST_HAS_CXXABI_H_=0)
+target_precompile_headers(linkproof_tests PRIVATE <gmock/gmock.h> <llvm/Support/JSON.h>)
+if(NOT MSVC)
+  # The tests' time goes into the programs that they run.
+  target_compile_options(linkproof_tests PRIVATE -O0)
+endif()
+
+set(needs_conda "Ld64.*:Peers.*")
+set(not_here "Differential.Dyld")
+if(APPLE)
+  set(not_here "")
+endif()
+gtest_discover_tests(linkproof_tests TEST_FILTER "-${needs_conda}:Corpus.*:${not_here}" DISCOVERY_MODE PRE_TEST)
+
+# Runs the tests that match `filter` again as one test, in the environment that follows.
+function(add_suite name label filter)
+  add_test(NAME ${name} COMMAND linkproof_tests "--gtest_filter=${filter}" --gtest_brief=1)
+  set_tests_properties(${name} PROPERTIES LABELS "${label}" ENVIRONMENT "${ARGN}" TIMEOUT 3600 COST 100)
+endfunction()
+
+add_suite(Conda.Peers conda "${needs_conda}")
+add_suite(Conda.PropagationWithLd64 conda "Propagation.*" LINKPROOF_TEST_LD64=1)
+add_suite(Corpus corpus "Corpus.*")
+add_suite(Long.Differential long "Differential.*:-${not_here}" LINKPROOF_TEST_SCALE=50)
+
+# Every CMake test runs with this CMake and Ninja. Each other CMake and generator runs in CI once, and
+# the remaining pairs under `long`.
+set(cmake_tests "Build.*:Propagation.*:Fixes.*:AddTest.*:VerifyAll.*")
+foreach(cmake system 3.22 4)
+  foreach(generator "Ninja" "Ninja Multi-Config" "Unix Makefiles")
+    string(MAKE_C_IDENTIFIER "${generator}" name)
+    set(label long)
+    if(cmake STREQUAL "system" AND generator STREQUAL "Ninja")
+      continue()
+    elseif("${cmake} ${generator}" MATCHES "^(3.22 Unix Makefiles|4 Ninja Multi-Config)$")
+      set(label conda)
+    endif()
+    add_suite(CMake.${cmake}.${name} ${label} "${cmake_tests}" "LINKPROOF_TEST_CMAKE=${cmake}"
+              "CMAKE_GENERATOR=${generator}")
+  endforeach()
+endforeach()
+
+add_test(NAME Examples COMMAND "${PROJECT_SOURCE_DIR}/examples/run" "${PROJECT_BINARY_DIR}"
+                               "${CMAKE_CURRENT_BINARY_DIR}/example builds")

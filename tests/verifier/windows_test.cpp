@@ -1,0 +1,85 @@
+#include "support/sandbox.h"
+
+namespace linkproof {
+namespace {
+
+class Windows : public Sandbox {
+ protected:
+  /// app.exe calls `b` in b.dll, which exports what `exports` says in the language of .def files.
+  void buildApp(const std::string& exports) const {
+    buildDll(exports);
+    sh("winexe app.exe 'int b(void); int main(void) { return b(); }' b.a");
+  }
+
+  void buildDll(const std::string& exports) const {
+    write("b.def", "EXPORTS\n" + exports + "\n");
+    sh("dll b.dll 'int b(void) { return 0; } int c(void) { return 0; }' b.def -Wl,--out-implib,b.a");
+  }
+};
+
+TEST_F(Windows, ImportsByNameAreBoundAndNamesAreCaseBlind) {
+  buildApp("b");
+  sh("mv b.dll B.DLL");
+  EXPECT_EQ(verdict("app.exe"), "");
+  sh("rm B.DLL");
+  EXPECT_EQ(verdict("app.exe"), "error library-not-found");
+  buildDll("c");
+  EXPECT_EQ(verdict("app.exe"), "error symbol-unresolved hidden-visibility");
+}
+
+TEST_F(Windows, ImportsByOrdinalAreBound) {
+  buildApp("b @7 NONAME");
+  EXPECT_EQ(verdict("app.exe"), "");
+  buildDll("c @6\nb @8 NONAME");
+  EXPECT_THAT(check("app.exe"), Exits(1, "needs  #7", "b.dll"));
+}
+
+TEST_F(Windows, AForwarderLoadsItsTarget) {
+  buildApp("b");
+  buildDll("b = other.real");
+  EXPECT_THAT(check("app.exe"), Exits(1, "library-not-found", "other.dll"));
+  sh("dll other.dll 'int real(void) { return 0; }'");
+  EXPECT_EQ(verdict("app.exe"), "");
+  sh("printf 'EXPORTS\\nreal = b.b\\n' >o.def; dll other.dll '' o.def");
+  EXPECT_THAT(check("app.exe"), Exits(1, "symbol-unresolved")) << "a cycle";
+}
+
+TEST_F(Windows, AnX86DllIsNoUseBesideX64) {
+  buildApp("b");
+  sh("ARCH=i686 msvc b.dll '__declspec(dllexport) int b(void) { return 0; }'");
+  EXPECT_EQ(verdict("app.exe"), "error arch-mismatch");
+}
+
+TEST_F(Windows, MinGwsRuntimeIsNeverAssumed) {
+  const std::string build = "X=c++ winexe d/app.exe 'int main() { return *new int; }'";
+  sh(build);
+  EXPECT_EQ(verdict("d/app.exe"), "error library-not-found");
+  EXPECT_EQ(verdict("--self-contained d"), "error external-dependency");
+  sh(build + " -static");
+  EXPECT_EQ(verdict("--self-contained d"), "");
+}
+
+TEST_F(Windows, ApiSetsAndDelayLoadsAreNoErrors) {
+  sh(R"(export X=c
+        for name in api-ms-win-crt-heap-l1-1-0 late node; do msvc stubs/$name.dll "__declspec(dllexport) int ${name//-/_}(void) { return 0; }"; done
+        helper='void* __delayLoadHelper2(void) { return 0; }'
+        msvc a.dll 'int api_ms_win_crt_heap_l1_1_0(void); int f(void) { return api_ms_win_crt_heap_l1_1_0(); }' stubs/api-*.lib
+        msvc b.dll "$helper int late(void); int f(void) { return late(); }" stubs/late.lib -Wl,-delayload:late.dll
+        printf 'NAME node.exe\nEXPORTS\nnapi_create_object\n' >node.def; llvm-dlltool-19 -m i386:x86-64 -d node.def -l node.lib
+        msvc m.node "$helper int napi_create_object(void); __declspec(dllexport) int napi_register_module_v1(void) { return napi_create_object(); }" \
+          node.lib -Wl,-delayload:node.exe)");
+  EXPECT_THAT(check("a.dll"), Exits(0, "unverified[", "api-ms-win-crt-heap"));
+  EXPECT_EQ(verdict("b.dll"), "warning library-not-found");
+  EXPECT_EQ(verdict("m.node"), "");
+}
+
+TEST_F(Windows, MsvcNamesAreDemangledAndCompared) {
+  sh(R"(export X=c++
+        msvc b.dll 'namespace n { __declspec(dllexport) int f(int) { return 0; } }'
+        msvc a.dll 'namespace n { int f(int); } __declspec(dllexport) int a() { return n::f(1); }' b.lib
+        msvc b.dll 'namespace n { __declspec(dllexport) int f(long) { return 0; } }')");
+  EXPECT_THAT(check("a.dll"), Exits(1, "needs  n::f(int)", "found  n::f(long)", "signature-changed"));
+}
+
+}  // namespace
+}  // namespace linkproof
