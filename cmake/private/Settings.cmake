@@ -12,8 +12,8 @@ function(_linkproof_is_off out)
   if(NOT mode MATCHES "^(error|warn|off)$")
     message(FATAL_ERROR "LINKPROOF_MODE is '${LINKPROOF_MODE}'. It must be error, warn or off.")
   endif()
-  string(COMPARE EQUAL "${mode}" off off)
-  set(${out} ${off} PARENT_SCOPE)
+  string(COMPARE EQUAL "${mode}" off disabled)
+  set(${out} ${disabled} PARENT_SCOPE)
 endfunction()
 
 # The verifier runs on the build machine, so no find command may look for it in the target's root.

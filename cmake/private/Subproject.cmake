@@ -3,8 +3,8 @@
 
 function(_linkproof_build_verifier)
   get_property(built GLOBAL PROPERTY _linkproof_built_executable)
-  _linkproof_is_off(off)
-  if(LINKPROOF_EXECUTABLE OR built OR off)
+  _linkproof_is_off(disabled)
+  if(LINKPROOF_EXECUTABLE OR built OR disabled)
     return()
   endif()
   set(directory "${CMAKE_CURRENT_BINARY_DIR}/verifier")

@@ -76,7 +76,7 @@ TEST_F(Build, ATeamCanAdoptItGradually) {
   EXPECT_THAT(make("-DLINKPROOF_MODE=warn"), Exits(0, "warning[symbol-unresolved]"));
   EXPECT_THAT(make("-DLINKPROOF_MODE=off"), IsSilent());
   EXPECT_THAT(make("-DLINKPROOF_MODE=error"), Fails("error[symbol-unresolved]"));
-  EXPECT_THAT(make("-DOPTIONS=WARN_ONLY"), Exits(0, "warning[symbol-unresolved]"));
+  EXPECT_THAT(remake("-DOPTIONS=WARN_ONLY"), Exits(0, "warning[symbol-unresolved]"));
   EXPECT_THAT(make("'-DOPTIONS=ALLOW_UNDEFINED;us*;a b\"$c'"), IsSilent());
   EXPECT_THAT(make("'-DOPTIONS=IGNORE;symbol-unresolved:used'"), IsSilent());
 }

@@ -73,14 +73,13 @@ TEST_F(Gflags, AFlagDefinedInTwoLibrariesAborts) {
   }
 }
 
-TEST_F(Gflags, StaticGflagsInTwoLibrariesAborts) {
-  buildTwoLibraries(kDefinition, R"(DEFINE_bool(fast, true, "");)", "-l:libgflags.a");
+TEST_F(Gflags, StaticAndSharedGflagsInOneProcessAbortUnlessOneIsPrivate) {
+  const std::string library = R"(. ./g.sh; lib liba.so 'DEFINE_int32(port, 1, "");' $G -lgflags; )";
+  const std::string program = R"(exe app 'DEFINE_bool(fast, true, ""); int main() {}' $G -l:libgflags.a liba.so $HERE; )";
+  sh(library + program);
   EXPECT_EQ(verdict("app"), "error duplicate-definition");
-  EXPECT_THAT(run("./app"), Fails("flagfile"));
-}
-
-TEST_F(Gflags, PrivateCopiesOfGflagsDoNotMeet) {
-  buildTwoLibraries(kDefinition, R"(DEFINE_bool(fast, true, "");)", "-l:libgflags.a -Wl,--exclude-libs,ALL");
+  EXPECT_THAT(run("./app"), Fails("both statically and dynamically"));
+  sh(". ./g.sh; lib liba.so ''; " + program + library);  // the program now exports nothing of its gflags
   EXPECT_EQ(verdict("app"), "");
   EXPECT_THAT(run("./app"), Exits(0));
 }

@@ -8,7 +8,7 @@ class Reports : public Sandbox {
   /// A file and a symbol whose names try to break out of every format.
   void buildHostileNames() const {
     sh(R"sh(lib plain.so 'extern int XXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXX; void* p = &XXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXX;'
-            LC_ALL=C sed -i 's/X\{32\}/"<a>\&\n::error::x\x1b[2J\xff\r##[error]]>/g' plain.so
+            LC_ALL=C sed -i 's/X\{32\}/"<a>\&\n::error::x\x1b[2J\xff\r##[erro]]>/g' plain.so
             mkdir d; mv plain.so d/$'a "$b\'<c>,é\n::error::y\e[31m\xfe.so')sh");
   }
 };

@@ -15,6 +15,18 @@ bool isRegisterer(StringRef symbol) {
   return symbol.contains("14FlagRegistererC") && (symbol.contains("N6google") || symbol.contains("N6gflags"));
 }
 
+// An executable exports only the constructors that its libraries use: one for each type of flag.
+bool exportsRegisterer(const Image& image) {
+  for (const StringRef scope : {"6google", "6gflags"}) {
+    const auto exportsFor = [&](StringRef type) { return image.exports(decorated(image.format, cat("_ZN", scope, "14FlagRegistererC1I", type))); };
+    if (exportsFor("NSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEEEEPKcS9_S9_PT_SB_")) return true;
+    for (const StringRef type : {"b", "i", "j", "l", "m", "x", "y", "d"}) {
+      if (exportsFor(cat(type, "EEPKcS3_S3_PT_S5_"))) return true;
+    }
+  }
+  return false;
+}
+
 bool isFlag(StringRef symbol) {
   return inTable("ZN3fL* ZN4fL* ZN5fL*", symbol.ltrim('_')) && symbol.contains("FLAGS_") && !symbol.contains("FLAGS_no");
 }
@@ -27,13 +39,12 @@ struct Globals {
 Globals globalsOf(const Store& store, const Image& image) {
   std::vector<StringRef> names = image.symbols->globals();
   Globals globals;
-  globals.registersFlags = llvm::any_of(store.imports(image).list, [](const Import& import) { return isRegisterer(import.name); });
-  if (globals.registersFlags || llvm::any_of(names, isFlag)) {
+  globals.registersFlags = exportsRegisterer(image) || llvm::any_of(store.imports(image).list, [](const Import& import) { return isRegisterer(import.name); });
+  if (globals.registersFlags) {
     // A hidden flag registers itself all the same, and only the linker's symbol table shows it.
     llvm::DenseSet<StringRef> copies;
     for (const Import& import : store.imports(image).list) copies.insert(import.name);
     image.symbols->forEach([&](const Symbol& symbol) {
-      if (symbol.exported && isRegisterer(symbol.name)) globals.registersFlags = true;
       if (symbol.defined && !symbol.exported && isFlag(symbol.name) && !copies.contains(symbol.name)) names.push_back(symbol.name);
     });
   }

@@ -78,6 +78,9 @@ class ExternalCheck {
  private:
   bool isLinked(const Child& child) const {
     const auto isProduct = [&](StringRef link) {
+      const auto isBelow = [&](const std::string& directory) { return isWithin(link, directory); };
+      const bool elsewhere = isAbsolute(link) && !isBelow(build_.binaryDirectory) && llvm::none_of(project_.directories, isBelow);
+      if (elsewhere || build_.named(link) != nullptr) return false;
       link.consume_front("-l");
       return llvm::any_of(child.products, [&](const Product& product) {
         const StringRef stem = fileStem(product.place.path);
@@ -87,7 +90,7 @@ class ExternalCheck {
     return llvm::any_of(build_.targets, [&](const BuildTarget& target) {
       // An imported target of a subdirectory is not visible, but what waits for a library means to link it.
       const bool waits = target.isCompiled() && llvm::is_contained(target.needs, project_.name) && children_.size() == 1;
-      return !target.hostTool && (llvm::any_of(target.links, isProduct) || llvm::any_of(target.files, isProduct) ||
+      return !target.hostTool && (llvm::any_of(target.links, isProduct) || (!target.isCompiled() && llvm::any_of(target.files, isProduct)) ||
                                   (waits && child.products.front().isLibrary()));
     });
   }

@@ -3,19 +3,20 @@
 namespace linkproof {
 
 Answer findCause(const Question& question) {
-  // In order of rank: the very symbol somewhere, then a near one, then the shape of the name alone.
+  // In order of rank: the very symbol in what is linked, another build of it there, the very symbol
+  // elsewhere, a near one, and last the shape of the name alone.
   constexpr std::pair<StringRef, Answer (*)(const Question&)> kRanked[] = {
       {"shadowed-library", shadowedLibrary},
       {"wrong-architecture", wrongArchitecture},
       {"archive-order", archiveOrder},
       {"hidden-visibility", hiddenVisibility},
-      {"library-not-linked", libraryNotLinked},
       {"gflags-type-mismatch", gflagsTypeMismatch},
       {"gflags-mode-mismatch", gflagsModeMismatch},
       {"stdlib-mismatch", stdlibMismatch},
       {"cxx-abi-mismatch", cxxAbiMismatch},
-      {"missing-extern-c", missingExternC},
       {"namespace-changed", namespaceChanged},
+      {"library-not-linked", libraryNotLinked},
+      {"missing-extern-c", missingExternC},
       {"signature-changed", signatureChanged},
       {"rtti-mismatch", rttiMismatch},
       {"key-function-missing", keyFunctionMissing},

@@ -60,10 +60,12 @@ std::string linkAdvice(const Question& question, const BuildTarget* library, con
 Answer libraryNotLinked(const Question& question) {
   if (hasInternalLinkage(question.name.raw)) return std::nullopt;
   // A loaded library can be the answer too: a two-level import is sought in one library only.
-  const Definition* found = question.evidence.exact(question.name, [](const Definition& definition) {
+  const Definition* found = question.evidence.exact(question.name, [&](const Definition& definition) {
     const Provider& provider = *definition.provider;
     if (provider.relation == Relation::Unlinked) return definition.exported || definition.external;
-    return provider.relation == Relation::Linked && provider.image->format != Format::Elf && provider.image->isLoadable() && definition.exported;
+    if (provider.relation != Relation::Linked || provider.image->format == Format::Elf || !provider.image->isLoadable()) return false;
+    const std::optional<Export> own = provider.image->symbols->find({.name = question.name.raw}, Versioning::DefaultOnly);
+    return own && own->library == Import::kSelf && own->forwardedName.empty();
   });
   if (found != nullptr) {
     const Provider& provider = *found->provider;

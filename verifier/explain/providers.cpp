@@ -31,10 +31,13 @@ void Providers::addBuildTargets() {
 void Providers::addDirectory(const Place& directory, bool ofSystem) {
   const std::optional<Place>& real = store_.real(directory);
   if (!real || !directories_.insert(*real).second) return;
+  // The compiler's own runtimes rank first. libm.so is a linker script, and libstdc++.so is not here.
+  for (const StringRef runtime : {"libm.so.6", "libstdc++.so.6"}) {
+    if (ofSystem) addFile(*real / runtime, Relation::Unlinked);
+  }
   for (const Entry& entry : entriesOf(*real)) {
     const StringRef name = fileName(entry.path);
-    // libm.so is a linker script, and libstdc++.so is in the compiler's directory.
-    const bool isLibrary = ofSystem ? inTable("lib*.so lib*.tbd libm.so.6 libstdc++.so.6", name)
+    const bool isLibrary = ofSystem ? inTable("lib*.so lib*.tbd", name)
                                     : inTable("lib*.so lib*.a *.dylib *.tbd *.dll", name) || (name.starts_with("lib") && name.contains(".so."));
     // Sanitizer runtimes export the names that they intercept.
     if (isLibrary && !inTable("lib*san.so libclang_rt*", name)) addFile({real->tree, entry.path}, Relation::Unlinked);

@@ -221,6 +221,7 @@ class ElfReader {
   }
 
   void readDynamicSection() {
+    if (!entries_.empty() && (!entry(elf::DT_STRTAB) || !entry(elf::DT_SYMTAB))) problem_ = "it has no dynamic symbol table";
     tables_.strings = table(elf::DT_STRTAB);
     tables_.symbols = table(elf::DT_SYMTAB);
     tables_.gnuHash = table(elf::DT_GNU_HASH);

@@ -254,7 +254,9 @@ class ElfSymbols final : public Symbols {
     const auto contents = [&](const auto& section) { return tables_.file.substr(section.sh_offset, section.sh_size); };
     for (const Sym& symbol : recordsIn<Sym>(contents(*table))) {
       const StringRef name = stringAt(contents(sections[table->sh_link]), symbol.st_name).value_or("");
-      if (name.empty() || symbol.getType() == llvm::ELF::STT_FILE) continue;
+      // In a linked file, `name@VERSION` repeats an entry of the dynamic table.
+      const bool repeats = header->e_type != llvm::ELF::ET_REL && !symbol.isUndefined() && name.contains('@');
+      if (name.empty() || repeats || symbol.getType() == llvm::ELF::STT_FILE) continue;
       visit({.name = name.split('@').first,
              .defined = !symbol.isUndefined(),
              .external = symbol.isExternal(),

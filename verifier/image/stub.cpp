@@ -1,4 +1,6 @@
 // A .tbd file stands in for a system library in an Apple SDK. It gives one image for each target.
+#include <llvm/Support/SourceMgr.h>
+#include <llvm/Support/YAMLParser.h>
 #include <llvm/TextAPI/InterfaceFile.h>
 #include <llvm/TextAPI/TextAPIReader.h>
 
@@ -86,6 +88,23 @@ bool nestsByIndentation(StringRef text) {
   });
 }
 
+// TextAPI crashes on a syntax error, and on a document that is no mapping.
+Error checkYaml(const std::string& text) {
+  std::string problem;
+  llvm::SourceMgr sources;
+  sources.setDiagHandler(
+      [](const llvm::SMDiagnostic& diagnostic, void* first) {
+        std::string& kept = *static_cast<std::string*>(first);
+        if (kept.empty()) kept = cat("line ", diagnostic.getLineNo(), ": ", diagnostic.getMessage());
+      },
+      &problem);
+  llvm::yaml::Stream stream(text, sources);
+  for (llvm::yaml::Document& document : stream) {
+    if (!llvm::isa_and_nonnull<llvm::yaml::MappingNode>(document.getRoot()) && problem.empty()) problem = "a document has no keys";
+  }
+  return problem.empty() ? Error::success() : failure("the .tbd stub is corrupt: ", problem);
+}
+
 }  // namespace
 
 Expected<Binary> readStub(StringRef bytes) {
@@ -97,6 +116,7 @@ Expected<Binary> readStub(StringRef bytes) {
   std::erase(text, '\r');
   if (!text.starts_with("{") && !text.ends_with("...")) return failure("the .tbd stub is cut short: it does not end in ...");
   text += '\n';
+  if (Error error = text.starts_with("{") ? Error::success() : checkYaml(text)) return error;
   auto file = tapi::TextAPIReader::get(llvm::MemoryBufferRef(text, "line"));
   if (!file) {
     const std::string cause = llvm::toString(file.takeError());

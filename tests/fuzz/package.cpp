@@ -1,0 +1,15 @@
+// The whole of `linkproof check`, on a package or anything else.
+#include "cli/commands.h"
+#include "cli/inputs.h"
+#include "fuzz.h"
+
+void linkproof::fuzzOne(StringRef bytes) {
+  Session session(Options{.paths = {inputFile(bytes, bytes.starts_with("PK") ? "x-1-cp312-cp312-manylinux1_x86_64.whl" : "x.tar")}, .jobs = 1});
+  llvm::cantFail(session.open());
+  llvm::cantFail(openInputs(session));
+  for (Unit& unit : session.units) {
+    unit.load();
+    const Report report{judge(unit)};
+    for (const auto& [name, write] : kFormats) write(report, {}, llvm::nulls());
+  }
+}

@@ -1,0 +1,65 @@
+// Against auditwheel, delocate and actionlint.
+#include "support/sandbox.h"
+
+namespace linkproof {
+namespace {
+
+class Peers : public Sandbox {
+ protected:
+  static constexpr const char* kPath = "PATH=$PATH:$TOOLS/peers/bin:$PWD/tools; ";
+};
+
+TEST_F(Peers, TheBestTagIsAuditwheels) {
+  const std::pair<std::string, std::string> modules[] = {
+      {"int puts(const char*); void* p = (void*)puts;", ""},
+      {"int accept4(); void* p = (void*)accept4;", ""},
+      {"void* memcpy(void*, const void*, unsigned long); void* p = (void*)memcpy;", ""},
+      {"int getrandom(); void* p = (void*)getrandom;", ""},
+      {"double pow(double, double); void* p = (void*)pow;", "-lm"},
+      {"int pthread_create(); void* p = (void*)pthread_create;", ""},
+      {"int arc4random(); void* p = (void*)arc4random;", ""},
+      {"int crc32_z(); void* p = (void*)crc32_z;", "-lz"},
+      {"}\n#include <string>\nstd::string s = std::string(9, 1) + \"x\"; extern \"C\" {", "-lstdc++"},
+      {"}\n#include <filesystem>\nbool b = std::filesystem::exists(\"\"); extern \"C\" {", "-lstdc++"}};
+  for (const std::string compiler : {"gcc", "aarch64-linux-gnu-gcc"}) {
+    for (const auto& [source, flags] : modules) {
+      if (compiler != "gcc" && flags == "-lz") continue;  // Debian's cross compiler has no zlib
+      sh("rm -rf stage *.whl; X=c++ CC=" + compiler + " lib stage/x/_e.so 'extern \"C\" { void PyInit__e() {} " + source + " }' -fno-builtin " + flags);
+      const std::string theirs = sh(kPath + std::string("wheel cp312-cp312-linux_") + (compiler == "gcc" ? "x86_64" : "aarch64") +
+                                    R"(; auditwheel show *.whl 2>/dev/null | tr '\n' ' ' | grep -o 'platform tag: *"[^"]*' | head -1 | cut -d'"' -f2)");
+      ASSERT_THAT(theirs, HasSubstr("linux_"));
+      sh("rm *.whl; wheel cp312-cp312-win32");
+      EXPECT_THAT(check("*.whl"), Exits(1, "true: " + theirs)) << source;
+    }
+  }
+}
+
+TEST_F(Peers, AWheelThatAuditwheelRepairedPasses) {
+  sh(R"(lib built/libt.so.1 'int t;'; lib stage/x/_e.so 'extern int t; int* PyInit__e(void) { return &t; }' built/libt.so.1 "-Wl,-rpath,$PWD/built"
+        wheel cp312-cp312-linux_x86_64)");
+  EXPECT_EQ(verdict("*.whl"), "error external-dependency; warning absolute-rpath");
+  sh("PATH=$TOOLS/peers/bin:$PATH auditwheel repair --plat manylinux_2_17_x86_64 -w repaired *.whl");
+  EXPECT_THAT(check("--strict repaired"), IsSilent());
+}
+
+TEST_F(Peers, AWheelThatDelocateRepairedPassesAndHasTheSameTag) {
+  // delocate calls Apple's tools by name. cctools' install_name_tool signs again by itself.
+  sh(R"(mkdir tools; for tool in otool install_name_tool lipo; do ln -s "$APPLE-$tool" tools/$tool; done; ln -s /bin/true tools/codesign
+        export ARCH=x86_64
+        OS=macos13 dylib built/libt.dylib 'int t;' -install_name "$PWD/built/libt.dylib" -headerpad_max_install_names
+        bundle stage/x/_e.so 'extern int t; int* PyInit__e(void) { return &t; }' built/libt.dylib -headerpad_max_install_names
+        touch stage/x/__init__.py; wheel cp312-cp312-macosx_11_0_x86_64)");
+  EXPECT_EQ(verdict("*.whl"), "error external-dependency");
+  sh(kPath + std::string("delocate-wheel -w repaired *.whl"));
+  EXPECT_THAT(verdict("repaired"), Not(HasSubstr("error")));
+  EXPECT_THAT(sh("ls repaired"), HasSubstr("macosx_13_0_x86_64"));
+  sh("cp repaired/*.whl x-1.0-cp312-cp312-macosx_11_0_x86_64.whl");
+  EXPECT_THAT(check("*.whl"), Exits(1, "true: macosx_13_0_x86_64"));
+}
+
+TEST_F(Peers, TheWorkflowPassesActionlint) {
+  EXPECT_THAT(run(kPath + std::string("actionlint \"$SOURCE_DIR\"/.github/workflows/*.yml")), Exits(0));
+}
+
+}  // namespace
+}  // namespace linkproof
