@@ -7,7 +7,9 @@ namespace {
 class Build : public Consumer {
  protected:
   static constexpr const char* kBroken = "add_library(user SHARED user.c)\n";
-  static constexpr const char* kHealthy = "add_library(used SHARED used.c)\nadd_library(user SHARED user.c)\ntarget_link_libraries(user PRIVATE used)\n";
+  static constexpr const char* kHealthy =
+      "add_library(used SHARED used.c)\nadd_library(user SHARED user.c)\ntarget_link_libraries(user PRIVATE "
+      "used)\n";
 };
 
 TEST_F(Build, AFindingFailsEveryBuildUntilItIsMended) {
@@ -22,8 +24,10 @@ TEST_F(Build, AFindingFailsEveryBuildUntilItIsMended) {
 TEST_F(Build, ItCanBeCalledFromAnyDirectoryAtAnyTime) {
   write("src/sub/CMakeLists.txt", "add_library(user SHARED ../user.c)\nadd_library(ns::user ALIAS user)");
   write("src/checks/CMakeLists.txt", "verify_arch_and_symbols(user)");
-  for (const std::string body : {"add_subdirectory(sub)\nverify_arch_and_symbols(ns::user)", "verify_arch_and_symbols(user)\nadd_subdirectory(sub)",
-                                 "add_subdirectory(checks)\nadd_library(user SHARED user.c)", "add_library(user SHARED user.c)\nadd_subdirectory(checks)"}) {
+  for (const std::string body : {"add_subdirectory(sub)\nverify_arch_and_symbols(ns::user)",
+                                 "verify_arch_and_symbols(user)\nadd_subdirectory(sub)",
+                                 "add_subdirectory(checks)\nadd_library(user SHARED user.c)",
+                                 "add_library(user SHARED user.c)\nadd_subdirectory(checks)"}) {
     project(body);
     EXPECT_THAT(remake(), Fails("error[symbol-unresolved]")) << body;
     EXPECT_THAT(build(), Fails("error[symbol-unresolved]")) << body;
@@ -82,9 +86,12 @@ TEST_F(Build, ATeamCanAdoptItGradually) {
 }
 
 TEST_F(Build, ATreeThatIsNotMeantToRunFindsLibrariesWhereTheyWereLinkedFrom) {
-  project(std::string(kHealthy) + "set_target_properties(used PROPERTIES LIBRARY_OUTPUT_DIRECTORY far RUNTIME_OUTPUT_DIRECTORY far)\nverify_arch_and_symbols(user)");
-  for (const std::string& arguments : {std::string("-DCMAKE_BUILD_WITH_INSTALL_RPATH=ON"), std::string("-DCMAKE_SKIP_BUILD_RPATH=ON"),
-                                       kMac + std::string("-DCMAKE_BUILD_WITH_INSTALL_RPATH=ON"), std::string(kMinGw)}) {
+  project(std::string(kHealthy) +
+          "set_target_properties(used PROPERTIES LIBRARY_OUTPUT_DIRECTORY far RUNTIME_OUTPUT_DIRECTORY "
+          "far)\nverify_arch_and_symbols(user)");
+  for (const std::string& arguments :
+       {std::string("-DCMAKE_BUILD_WITH_INSTALL_RPATH=ON"), std::string("-DCMAKE_SKIP_BUILD_RPATH=ON"),
+        kMac + std::string("-DCMAKE_BUILD_WITH_INSTALL_RPATH=ON"), std::string(kMinGw)}) {
     EXPECT_THAT(remake(arguments), IsSilent()) << arguments;
   }
 }
@@ -141,7 +148,9 @@ TEST_F(Build, TheUsersLauncherStillRunsOnce) {
 
 TEST_F(Build, ANewerPrebuiltLibraryIsAWarningUnlessSelfContained) {
   sh("OS=macos14 dylib brew/libused.dylib 'int used;'");
-  project(std::string(kBroken) + "target_link_libraries(user PRIVATE \"${CMAKE_SOURCE_DIR}/../brew/libused.dylib\")\nverify_arch_and_symbols(user ${OPTIONS})");
+  project(std::string(kBroken) +
+          "target_link_libraries(user PRIVATE "
+          "\"${CMAKE_SOURCE_DIR}/../brew/libused.dylib\")\nverify_arch_and_symbols(user ${OPTIONS})");
   EXPECT_THAT(make(kMac), Exits(0, "warning[min-os-too-new]", "macOS 14.0"));
   EXPECT_THAT(make("\"-DOPTIONS=SELF_CONTAINED;LIBRARY_PATH;$PWD/brew\""), Fails("error[min-os-too-new]"));
 }
@@ -162,27 +171,36 @@ TEST_F(Build, TheObjectThatAsksForAnExecutableStackIsNamed) {
 }
 
 TEST_F(Build, XcodesStandardArchitecturesAreNoName) {
-  project("add_library(used SHARED used.c)\nset_target_properties(used PROPERTIES OSX_ARCHITECTURES arm64)\n"
-          "set(CMAKE_OSX_ARCHITECTURES \"$(ARCHS_STANDARD)\")\nverify_arch_propagation()\nverify_arch_and_symbols(used)");
+  project(
+      "add_library(used SHARED used.c)\nset_target_properties(used PROPERTIES OSX_ARCHITECTURES arm64)\n"
+      "set(CMAKE_OSX_ARCHITECTURES "
+      "\"$(ARCHS_STANDARD)\")\nverify_arch_propagation()\nverify_arch_and_symbols(used)");
   EXPECT_THAT(make(kMac), IsSilent());
 }
 
 TEST_F(Build, WithNoLauncherTheInputsAreCheckedBeforeTheLink) {
   // LinkProof takes an MSVC build to have no launcher, as Xcode and Visual Studio have none.
-  project(std::string(kHealthy) + "set_target_properties(used PROPERTIES OSX_ARCHITECTURES x86_64)\nset(MSVC ON)\nverify_arch_and_symbols(user)");
+  project(std::string(kHealthy) +
+          "set_target_properties(used PROPERTIES OSX_ARCHITECTURES x86_64)\nset(MSVC "
+          "ON)\nverify_arch_and_symbols(user)");
   EXPECT_THAT(make(kMac), AllOf(Fails("error[arch-mismatch]", "target used"), Lacks("linkproof link")));
 }
 
 TEST_F(Build, OnGitHubAFindingPointsAtItsTargetsLine) {
   project(std::string(kBroken) + "verify_arch_and_symbols(user)");
   EXPECT_THAT(configure(), Exits(0));
-  EXPECT_THAT(run("GITHUB_ACTIONS=true GITHUB_WORKSPACE=$PWD cmake --build out"), Fails("\n::error file=src/CMakeLists.txt,line=6,"));
+  EXPECT_THAT(run("GITHUB_ACTIONS=true GITHUB_WORKSPACE=$PWD cmake --build out"),
+              Fails("\n::error file=src/CMakeLists.txt,line=6,"));
 }
 
 TEST_F(Build, ParallelReportsAreWholeAndNoneIsLost) {
-  project("foreach(i RANGE 1 32)\nadd_library(u${i} SHARED user.c)\nverify_arch_and_symbols(u${i} WARN_ONLY)\nendforeach()");
+  project(
+      "foreach(i RANGE 1 32)\nadd_library(u${i} SHARED user.c)\nverify_arch_and_symbols(u${i} "
+      "WARN_ONLY)\nendforeach()");
   EXPECT_THAT(configure(), Exits(0));
-  EXPECT_EQ(sh(R"(cmake --build out -j32 | grep -A3 'warning\[' | grep -cE 'will not load$|^  needs  used$|^  from   user.c.o$|^  fix    ')"), "128\n");
+  EXPECT_EQ(
+      sh(R"(cmake --build out -j32 | grep -A3 'warning\[' | grep -cE 'will not load$|^  needs  used$|^  from   user.c.o$|^  fix    ')"),
+      "128\n");
 }
 
 TEST_F(Build, NoVariableLeaksAndOddPathsWork) {
@@ -193,7 +211,9 @@ TEST_F(Build, NoVariableLeaksAndOddPathsWork) {
     list(REMOVE_ITEM after before ${before})
     list(FILTER before INCLUDE REGEX "^_?linkproof")
     message(STATUS "leaked [${after}${before}]"))");
-  EXPECT_THAT(run(R"(mv src "é 's"; cmake -S "é 's" -B "ü 'b" "-DCMAKE_PREFIX_PATH=$BINARY_DIR"; cmake --build "ü 'b")"), AllOf(IsSilent(), Exits(0, "leaked []")));
+  EXPECT_THAT(
+      run(R"(mv src "é 's"; cmake -S "é 's" -B "ü 'b" "-DCMAKE_PREFIX_PATH=$BINARY_DIR"; cmake --build "ü 'b")"),
+      AllOf(IsSilent(), Exits(0, "leaked []")));
 }
 
 }  // namespace

@@ -8,10 +8,14 @@ namespace {
 
 class Fixes : public Consumer {
  protected:
-  void expectCured(const std::string& library, const std::string& user, const std::string& lines, const std::string& cause) const {
+  void expectCured(const std::string& library, const std::string& user, const std::string& lines,
+                   const std::string& cause) const {
     write("src/dep.cpp", library);
     write("src/ext.cpp", user);
-    project("add_library(dep SHARED dep.cpp)\nadd_library(ext MODULE ext.cpp)\nverify_arch_and_symbols(ext)\n" + lines, "CXX");
+    project(
+        "add_library(dep SHARED dep.cpp)\nadd_library(ext MODULE ext.cpp)\nverify_arch_and_symbols(ext)\n" +
+            lines,
+        "CXX");
     expectCured(cause);
   }
 
@@ -19,7 +23,9 @@ class Fixes : public Consumer {
     const Result broken = make();
     ASSERT_THAT(broken, Fails("[" + cause + "]"));
     std::smatch suggestion;
-    ASSERT_TRUE(std::regex_search(broken.output, suggestion, std::regex(R"(  fix .*?((set_)?target_\w+\([^)]*\)))"))) << broken;
+    ASSERT_TRUE(
+        std::regex_search(broken.output, suggestion, std::regex(R"(  fix .*?((set_)?target_\w+\([^)]*\)))")))
+        << broken;
     append(suggestion[1]);
     EXPECT_THAT(make(), IsSilent()) << suggestion[1];
   }
@@ -33,17 +39,22 @@ TEST_F(Fixes, StaticMember) {
 }
 
 TEST_F(Fixes, LibraryNotLinked) {
-  expectCured("int f() { return 0; }", "int f(); int u() { return f(); }", "add_dependencies(ext dep)", "library-not-linked");
+  expectCured("int f() { return 0; }", "int f(); int u() { return f(); }", "add_dependencies(ext dep)",
+              "library-not-linked");
 }
 
 TEST_F(Fixes, LibraryNotLinkedAndNotBuiltYet) {
-  expectCured("namespace n {\nint f() { return 0; }\n}", "namespace n { int f(); } int u() { return n::f(); }",
+  expectCured("namespace n {\nint f() { return 0; }\n}",
+              "namespace n { int f(); } int u() { return n::f(); }",
               "set_target_properties(dep PROPERTIES EXCLUDE_FROM_ALL ON)", "library-not-linked");
 }
 
 TEST_F(Fixes, ASourceThatOnlyCallsItIsNoDefinition) {
-  write("src/caller.c", "int used(void);\nint caller(void) {\n  if (used()) {\n    used();\n  }\n  return used();\n}\n");
-  project("add_library(caller SHARED EXCLUDE_FROM_ALL caller.c)\nadd_library(user SHARED user.c)\nverify_arch_and_symbols(user)");
+  write("src/caller.c",
+        "int used(void);\nint caller(void) {\n  if (used()) {\n    used();\n  }\n  return used();\n}\n");
+  project(
+      "add_library(caller SHARED EXCLUDE_FROM_ALL caller.c)\nadd_library(user SHARED "
+      "user.c)\nverify_arch_and_symbols(user)");
   EXPECT_THAT(make(), AllOf(Fails("needs  used"), Lacks("library-not-linked")));
 }
 
@@ -53,24 +64,31 @@ TEST_F(Fixes, SystemLibraryNotLinked) {
 
 TEST_F(Fixes, HiddenVisibility) {
   expectCured("int f() { return 0; }", "int f(); int u() { return f(); }",
-              kLinked + std::string("set_target_properties(dep PROPERTIES CXX_VISIBILITY_PRESET hidden)"), "hidden-visibility");
+              kLinked + std::string("set_target_properties(dep PROPERTIES CXX_VISIBILITY_PRESET hidden)"),
+              "hidden-visibility");
 }
 
 TEST_F(Fixes, CxxAbi) {
-  expectCured("#include <string>\nvoid f(std::string) {}", "#include <string>\nvoid f(std::string); void u() { f({}); }",
-              kLinked + std::string("target_compile_definitions(dep PRIVATE _GLIBCXX_USE_CXX11_ABI=0)"), "cxx-abi-mismatch");
+  expectCured("#include <string>\nvoid f(std::string) {}",
+              "#include <string>\nvoid f(std::string); void u() { f({}); }",
+              kLinked + std::string("target_compile_definitions(dep PRIVATE _GLIBCXX_USE_CXX11_ABI=0)"),
+              "cxx-abi-mismatch");
 }
 
 TEST_F(Fixes, Rtti) {
-  expectCured("struct B { virtual void f(); }; void B::f() {}", "struct B { virtual void f(); }; struct D : B { void f(); }; void D::f() {}",
+  expectCured("struct B { virtual void f(); }; void B::f() {}",
+              "struct B { virtual void f(); }; struct D : B { void f(); }; void D::f() {}",
               kLinked + std::string("target_compile_options(dep PRIVATE -fno-rtti)"), "rtti-mismatch");
 }
 
 TEST_F(Fixes, Stdlib) {
   write("src/dep.cpp", "#include <string>\nvoid f(std::string) {}");
   write("src/ext.cpp", "#include <string>\nvoid f(std::string); void u() { f({}); }");
-  project(std::string("add_library(dep SHARED dep.cpp)\nadd_library(ext MODULE ext.cpp)\nverify_arch_and_symbols(ext)\n") + kLinked +
-              "target_compile_options(ext PRIVATE -stdlib=libc++)\ntarget_link_libraries(ext PRIVATE c++)", "CXX");
+  project(std::string("add_library(dep SHARED dep.cpp)\nadd_library(ext MODULE "
+                      "ext.cpp)\nverify_arch_and_symbols(ext)\n") +
+              kLinked +
+              "target_compile_options(ext PRIVATE -stdlib=libc++)\ntarget_link_libraries(ext PRIVATE c++)",
+          "CXX");
   ASSERT_THAT(configure("-DCMAKE_CXX_COMPILER=clang++-19"), Exits(0));
   expectCured("stdlib-mismatch");
 }

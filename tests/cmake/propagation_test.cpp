@@ -9,15 +9,23 @@ class Propagation : public Consumer {
   static constexpr const char* kUniversal = " '-DCMAKE_OSX_ARCHITECTURES=arm64;x86_64'";
 
   void subproject(const std::string& line) const {
-    write("src/sub/CMakeLists.txt", "cmake_minimum_required(VERSION 3.22)\nproject(Sub C)\n" + line + "\nadd_library(used SHARED ../used.c)\n"
-                                    "set_target_properties(used PROPERTIES LIBRARY_OUTPUT_DIRECTORY $<1:${CMAKE_CURRENT_BINARY_DIR}>)");
+    write("src/sub/CMakeLists.txt", "cmake_minimum_required(VERSION 3.22)\nproject(Sub C)\n" + line +
+                                        "\nadd_library(used SHARED ../used.c)\n"
+                                        "set_target_properties(used PROPERTIES LIBRARY_OUTPUT_DIRECTORY "
+                                        "$<1:${CMAKE_CURRENT_BINARY_DIR}>)");
   }
 
   /// `user` links a library that the external project `dep` builds. FIXED forwards the toolchain.
-  void external(const std::string& kind, const std::string& broken, const std::string& steps, const std::string& library) const {
-    project("set(arguments " + broken + ")\nif(FIXED)\nlinkproof_forward_toolchain(arguments " + kind + ")\nendif()\n"
-            "set(library \"${CMAKE_BINARY_DIR}/dep/" + library + "\")\n"
-            "ExternalProject_Add(dep SOURCE_DIR \"${CMAKE_SOURCE_DIR}/sub\" BINARY_DIR dep INSTALL_COMMAND \"\" BUILD_BYPRODUCTS \"${library}\" " + steps + ")\n" + R"(
+  void external(const std::string& kind, const std::string& broken, const std::string& steps,
+                const std::string& library) const {
+    project("set(arguments " + broken + ")\nif(FIXED)\nlinkproof_forward_toolchain(arguments " + kind +
+            ")\nendif()\n"
+            "set(library \"${CMAKE_BINARY_DIR}/dep/" +
+            library +
+            "\")\n"
+            "ExternalProject_Add(dep SOURCE_DIR \"${CMAKE_SOURCE_DIR}/sub\" BINARY_DIR dep INSTALL_COMMAND "
+            "\"\" BUILD_BYPRODUCTS \"${library}\" " +
+            steps + ")\n" + R"(
       add_library(user SHARED user.c)
       target_link_libraries(user PRIVATE "${library}")
       add_dependencies(user dep)
@@ -26,7 +34,8 @@ class Propagation : public Consumer {
 
   void cmakeChild(const std::string& arguments, const std::string& library = "libused.dylib") const {
     subproject("");
-    external("CMAKE", "\"-DCMAKE_TOOLCHAIN_FILE=${CMAKE_TOOLCHAIN_FILE}\" " + arguments, "CMAKE_ARGS ${arguments}", library);
+    external("CMAKE", "\"-DCMAKE_TOOLCHAIN_FILE=${CMAKE_TOOLCHAIN_FILE}\" " + arguments,
+             "CMAKE_ARGS ${arguments}", library);
   }
 
   void expectCaughtThenCured(const std::string& arguments, const testing::Matcher<Result>& finding) const {
@@ -39,13 +48,16 @@ class Propagation : public Consumer {
   static std::string mac(const std::string& more = "") { return kMac + more; }
 };
 
-constexpr const char* kUsesSub = "add_subdirectory(sub)\nadd_library(user SHARED user.c)\ntarget_link_libraries(user PRIVATE used)\n";
+constexpr const char* kUsesSub =
+    "add_subdirectory(sub)\nadd_library(user SHARED user.c)\ntarget_link_libraries(user PRIVATE used)\n";
 
 TEST_F(Propagation, ASubdirectoryThatSetsItsOwnArchitectureIsNamed) {
   project(kUsesSub + std::string("verify_arch_propagation()"));
-  for (const std::string line : {"set(CMAKE_OSX_ARCHITECTURES x86_64)", "set(CMAKE_OSX_ARCHITECTURES x86_64 CACHE STRING \"\" FORCE)"}) {
+  for (const std::string line : {"set(CMAKE_OSX_ARCHITECTURES x86_64)",
+                                 "set(CMAKE_OSX_ARCHITECTURES x86_64 CACHE STRING \"\" FORCE)"}) {
     subproject(line);
-    const auto named = Fails("error[arch-not-propagated]: used (arm64)", "got    x86_64", "sub/CMakeLists.txt:3");
+    const auto named =
+        Fails("error[arch-not-propagated]: used (arm64)", "got    x86_64", "sub/CMakeLists.txt:3");
     EXPECT_THAT(configure(kMac), named);
     EXPECT_THAT(configure(), named) << "the second time";
   }
@@ -55,7 +67,8 @@ TEST_F(Propagation, ASubdirectoryThatSetsItsOwnArchitectureIsNamed) {
 
 TEST_F(Propagation, TheCacheMayBeForcedBeforeLinkProofIsLoaded) {
   subproject("set(CMAKE_OSX_ARCHITECTURES x86_64 CACHE STRING \"\" FORCE)");
-  write("src/CMakeLists.txt", std::string("cmake_minimum_required(VERSION 3.22)\nproject(P C)\n") + kUsesSub + "find_package(LinkProof)\nverify_arch_propagation()");
+  write("src/CMakeLists.txt", std::string("cmake_minimum_required(VERSION 3.22)\nproject(P C)\n") + kUsesSub +
+                                  "find_package(LinkProof)\nverify_arch_propagation()");
   EXPECT_THAT(configure(kMac), Fails("error[arch-not-propagated]: used (arm64)"));
   EXPECT_THAT(configure(), Fails("error[arch-not-propagated]: used (arm64)"));
 }
@@ -84,7 +97,8 @@ TEST_F(Propagation, TheLinkCheckNamesTheTargetWhetherTheLinkFailsOrNot) {
 
 TEST_F(Propagation, AnExternalProjectThatGetsNoArchitecture) {
   cmakeChild("");
-  expectCaughtThenCured(kMac, Fails("error[arch-not-propagated]: dep (arm64)", "no CMAKE_OSX_ARCHITECTURES", "linkproof_forward_toolchain"));
+  expectCaughtThenCured(kMac, Fails("error[arch-not-propagated]: dep (arm64)", "no CMAKE_OSX_ARCHITECTURES",
+                                    "linkproof_forward_toolchain"));
 }
 
 TEST_F(Propagation, AListThatSplits) {
@@ -112,14 +126,20 @@ TEST_F(Propagation, ANestedExternalProjectIsNamed) {
 }
 
 TEST_F(Propagation, AnAutotoolsProjectIsJudgedByWhatItMade) {
-  write("src/sub/configure", "#!/bin/sh\nfor a; do case $a in CC=*) CC=${a#CC=} ;; esac; done\n"
-                             "printf 'all:\\n\\t%s -fPIC -c \"%s/../used.c\" -o used.o\\n\\t%s libused.a used.o\\n' \"$CC\" \"$(dirname \"$0\")\" \"$ARCHIVER\" >Makefile\n");
-  const std::string steps = "CONFIGURE_COMMAND env \"ARCHIVER=${ARCHIVER}\" sh <SOURCE_DIR>/configure ${arguments} BUILD_COMMAND make";
+  write("src/sub/configure",
+        "#!/bin/sh\nfor a; do case $a in CC=*) CC=${a#CC=} ;; esac; done\n"
+        "printf 'all:\\n\\t%s -fPIC -c \"%s/../used.c\" -o used.o\\n\\t%s libused.a used.o\\n' \"$CC\" "
+        "\"$(dirname \"$0\")\" \"$ARCHIVER\" >Makefile\n");
+  const std::string steps =
+      "CONFIGURE_COMMAND env \"ARCHIVER=${ARCHIVER}\" sh <SOURCE_DIR>/configure ${arguments} BUILD_COMMAND "
+      "make";
   external("AUTOTOOLS", "\"CC=clang-19 --target=x86_64-apple-macos11\"", steps, "libused.a");
-  expectCaughtThenCured(mac("'-DARCHIVER=llvm-libtool-darwin-19 -static -o'"), Fails("error[arch-mismatch]: dep (arm64)", "AUTOTOOLS"));
+  expectCaughtThenCured(mac("'-DARCHIVER=llvm-libtool-darwin-19 -static -o'"),
+                        Fails("error[arch-mismatch]: dep (arm64)", "AUTOTOOLS"));
   sh("rm -r out");
   external("AUTOTOOLS", "CC=gcc", steps, "libused.a");
-  expectCaughtThenCured(kArm64Linux + std::string("'-DARCHIVER=llvm-ar-19 rc'"), Fails("error[arch-mismatch]: dep (arm64)", "x86_64"));
+  expectCaughtThenCured(kArm64Linux + std::string("'-DARCHIVER=llvm-ar-19 rc'"),
+                        Fails("error[arch-mismatch]: dep (arm64)", "x86_64"));
 }
 
 TEST_F(Propagation, ACrossBuildsChildMustNotUseTheHostsCompiler) {
@@ -129,16 +149,21 @@ TEST_F(Propagation, ACrossBuildsChildMustNotUseTheHostsCompiler) {
 }
 
 TEST_F(Propagation, APrebuiltFileLacksOneSlice) {
-  const std::string prebuild = R"(dylib src/libused.dylib 'int used(void) { return 0; }'; dylib src/Used.framework/Used 'int used(void) { return 0; }'
+  const std::string prebuild =
+      R"(dylib src/libused.dylib 'int used(void) { return 0; }'; dylib src/Used.framework/Used 'int used(void) { return 0; }'
     macobj u.o 'int used(void) { return 0; }'; macar src/libstatic.a u.o)";
-  for (const std::string library : {"imported", "\"${CMAKE_SOURCE_DIR}/Used.framework\"", "\"${CMAKE_SOURCE_DIR}/libstatic.a\""}) {
+  for (const std::string library :
+       {"imported", "\"${CMAKE_SOURCE_DIR}/Used.framework\"", "\"${CMAKE_SOURCE_DIR}/libstatic.a\""}) {
     sh(prebuild);
     project(R"(add_library(imported SHARED IMPORTED)
       set_target_properties(imported PROPERTIES IMPORTED_LOCATION "${CMAKE_SOURCE_DIR}/libused.dylib")
       add_library(user SHARED user.c)
       verify_arch_propagation()
-      target_link_libraries(user PRIVATE )" + library + ")");
-    EXPECT_THAT(configure(mac(kUniversal)), AllOf(Fails("error[arch-mismatch]: user (x86_64)"), Lacks("user (arm64)"))) << library;
+      target_link_libraries(user PRIVATE )" +
+            library + ")");
+    EXPECT_THAT(configure(mac(kUniversal)),
+                AllOf(Fails("error[arch-mismatch]: user (x86_64)"), Lacks("user (arm64)")))
+        << library;
     sh("ARCH='arm64 x86_64'; " + prebuild);
     EXPECT_THAT(make(), IsSilent()) << library;
   }
@@ -177,17 +202,22 @@ TEST_F(Propagation, ATargetsOwnFlagsMayOverrideTheProjects) {
 
 TEST_F(Propagation, ASimulatorLibraryIsNotForADevice) {
   sh("OS=ios15-simulator macobj u.o 'int used;'; macar src/libused.a u.o");
-  project("add_library(user SHARED user.c)\ntarget_link_libraries(user PRIVATE \"${CMAKE_SOURCE_DIR}/libused.a\")\nverify_arch_and_symbols(user)");
+  project(
+      "add_library(user SHARED user.c)\ntarget_link_libraries(user PRIVATE "
+      "\"${CMAKE_SOURCE_DIR}/libused.a\")\nverify_arch_and_symbols(user)");
   EXPECT_THAT(make(kMac), Fails("error[platform-mismatch]", "iOS simulator"));
 }
 
 TEST_F(Propagation, AHostToolIsAWarningUntilItIsListed) {
-  write("src/gen/CMakeLists.txt", "cmake_minimum_required(VERSION 3.22)\nproject(Gen C)\nset(CMAKE_OSX_ARCHITECTURES \"\")\n"
-                                  "add_library(support STATIC ../used.c)\nadd_executable(gen ../main.c)\ntarget_link_libraries(gen support)");
+  write("src/gen/CMakeLists.txt",
+        "cmake_minimum_required(VERSION 3.22)\nproject(Gen C)\nset(CMAKE_OSX_ARCHITECTURES \"\")\n"
+        "add_library(support STATIC ../used.c)\nadd_executable(gen ../main.c)\ntarget_link_libraries(gen "
+        "support)");
   project(R"(ExternalProject_Add(tool SOURCE_DIR "${CMAKE_SOURCE_DIR}/gen" INSTALL_COMMAND "")
     add_subdirectory(gen)
     verify_arch_propagation(${TOOLS}))");
-  EXPECT_THAT(make(kMac), Exits(0, "warning[arch-not-propagated]: tool", "HOST_TOOLS tool", "HOST_TOOLS gen"));
+  EXPECT_THAT(make(kMac),
+              Exits(0, "warning[arch-not-propagated]: tool", "HOST_TOOLS tool", "HOST_TOOLS gen"));
   EXPECT_THAT(remake(mac("'-DTOOLS=HOST_TOOLS;tool;gen'")), IsSilent());
 }
 

@@ -8,7 +8,8 @@ class VerifyAll : public Consumer {
   /// CMake 3.22 has no top-level includes.
   std::string include() const {
     const bool old = sh("cmake --version").find("3.22") != std::string::npos;
-    return std::string(old ? " -DCMAKE_PROJECT_INCLUDE" : " -DCMAKE_PROJECT_TOP_LEVEL_INCLUDES") + "=\"$(linkproof --cmake-dir)/VerifyAll.cmake\" ";
+    return std::string(old ? " -DCMAKE_PROJECT_INCLUDE" : " -DCMAKE_PROJECT_TOP_LEVEL_INCLUDES") +
+           "=\"$(linkproof --cmake-dir)/VerifyAll.cmake\" ";
   }
 
   void plainProject(const std::string& body) const {
@@ -27,7 +28,8 @@ TEST_F(VerifyAll, ALibraryOfUnknownHostIsJudgedAsInADirectory) {
 
 TEST_F(VerifyAll, AKnownModuleFailsTheBuild) {
   write("src/m.c", "int gone(void); int PyInit_m(void) { return gone(); }");
-  write("src/sub/CMakeLists.txt", "add_library(m MODULE ../m.c)\nset_target_properties(m PROPERTIES PREFIX \"\")");
+  write("src/sub/CMakeLists.txt",
+        "add_library(m MODULE ../m.c)\nset_target_properties(m PROPERTIES PREFIX \"\")");
   plainProject("add_subdirectory(sub)");
   EXPECT_THAT(make(include()), Fails("error[symbol-unresolved]", "needs  gone"));
   EXPECT_THAT(build(), Fails("error[symbol-unresolved]"));
@@ -35,7 +37,8 @@ TEST_F(VerifyAll, AKnownModuleFailsTheBuild) {
 }
 
 TEST_F(VerifyAll, ItChecksPropagationToo) {
-  write("src/sub/CMakeLists.txt", "set(CMAKE_OSX_ARCHITECTURES x86_64 CACHE STRING \"\" FORCE)\nadd_library(used SHARED ../used.c)");
+  write("src/sub/CMakeLists.txt",
+        "set(CMAKE_OSX_ARCHITECTURES x86_64 CACHE STRING \"\" FORCE)\nadd_library(used SHARED ../used.c)");
   plainProject("add_subdirectory(sub)");
   EXPECT_THAT(configure(kMac + include()), Fails("error[arch-not-propagated]: used"));
 }
@@ -48,7 +51,8 @@ TEST_F(RealProject, GoogleTestBuildsSilentlyAndByteForByteTheSame) {
     const std::string sums = "find out/lib -type f | sort | xargs sha256sum";
     EXPECT_THAT(remake("-DBUILD_SHARED_LIBS=" + shared), Exits(0));
     const std::string without = sh(sums);
-    EXPECT_THAT(remake("-DBUILD_SHARED_LIBS=" + shared + include()), AllOf(IsSilent(), Exits(0, "Verifying")));
+    EXPECT_THAT(remake("-DBUILD_SHARED_LIBS=" + shared + include()),
+                AllOf(IsSilent(), Exits(0, "Verifying")));
     EXPECT_THAT(build(), Exits(0, "no work to do"));
     EXPECT_EQ(sh(sums), without);
   }

@@ -11,7 +11,8 @@ namespace {
 class Differential : public Sandbox {
  protected:
   /// `load` succeeds if the program does.
-  void compare(unsigned graphs, const std::function<std::string(unsigned)>& scriptFor, const std::string& load, const std::string& arguments) const {
+  void compare(unsigned graphs, const std::function<std::string(unsigned)>& scriptFor,
+               const std::string& load, const std::string& arguments) const {
     graphs *= setting("LINKPROOF_TEST_SCALE", 1);
     const unsigned first = setting("LINKPROOF_TEST_SEED", 1);
     unsigned broken = 0;
@@ -21,7 +22,9 @@ class Differential : public Sandbox {
       const Result real = run(load);
       const Result ours = check(arguments);
       broken += real.status == 0 ? 0 : 1;
-      EXPECT_EQ(ours.status, real.status == 0 ? 0 : 1) << "seed " << seed << "\n" << script << "loader: " << real << "linkproof: " << ours;
+      EXPECT_EQ(ours.status, real.status == 0 ? 0 : 1)
+          << "seed " << seed << "\n"
+          << script << "loader: " << real << "linkproof: " << ours;
     }
     std::cout << graphs << " graphs, " << broken << " broken\n";
     // Both verdicts must be tried. A small sample strays further from the half that the dice aim at.
@@ -32,22 +35,31 @@ class Differential : public Sandbox {
 };
 
 TEST_F(Differential, Glibc) {
-  compare(40, [](unsigned seed) { return elfScript(seed, "gcc", "aarch64-linux-gnu"); }, "LD_BIND_NOW=1 bin/app", "bin/app");
+  compare(
+      40, [](unsigned seed) { return elfScript(seed, "gcc", "aarch64-linux-gnu"); }, "LD_BIND_NOW=1 bin/app",
+      "bin/app");
 }
 
 TEST_F(Differential, Musl) {
-  compare(8, [](unsigned seed) { return elfScript(seed, "musl-gcc", "aarch64-linux-gnu"); }, "bin/app", "bin/app");
+  compare(
+      8, [](unsigned seed) { return elfScript(seed, "musl-gcc", "aarch64-linux-gnu"); }, "bin/app",
+      "bin/app");
 }
 
 TEST_F(Differential, Arm64GlibcUnderQemu) {
-  compare(8, [](unsigned seed) { return elfScript(seed, "aarch64-linux-gnu-gcc", "x86_64-linux-gnu"); },
-          "qemu-aarch64 -L /usr/aarch64-linux-gnu -E LD_BIND_NOW=1 bin/app", "--sysroot /usr/aarch64-linux-gnu bin/app");
+  compare(
+      8, [](unsigned seed) { return elfScript(seed, "aarch64-linux-gnu-gcc", "x86_64-linux-gnu"); },
+      "qemu-aarch64 -L /usr/aarch64-linux-gnu -E LD_BIND_NOW=1 bin/app",
+      "--sysroot /usr/aarch64-linux-gnu bin/app");
 }
 
 TEST_F(Differential, Wine) {
-  const std::string wine = "export WINEPREFIX=$PWD/wine WINEDEBUG=-all WINEDLLOVERRIDES='winedbg.exe,mscoree,mshtml=d'; ";
-  sh(wine + "mkdir wine; /usr/lib/wine/wineserver -p60; /usr/lib/wine/wine64 wineboot --init >/dev/null 2>&1");
-  compare(8, windowsScript, wine + "/usr/lib/wine/wine64 bin/app.exe && false || test $? = 42", "bin/app.exe");
+  const std::string wine =
+      "export WINEPREFIX=$PWD/wine WINEDEBUG=-all WINEDLLOVERRIDES='winedbg.exe,mscoree,mshtml=d'; ";
+  sh(wine +
+     "mkdir wine; /usr/lib/wine/wineserver -p60; /usr/lib/wine/wine64 wineboot --init >/dev/null 2>&1");
+  compare(8, windowsScript, wine + "/usr/lib/wine/wine64 bin/app.exe && false || test $? = 42",
+          "bin/app.exe");
   sh(wine + "/usr/lib/wine/wineserver -k");
 }
 

@@ -6,9 +6,15 @@ namespace {
 
 std::string runPathFlags(Dice& dice, bool program) {
   if (dice.percent(program ? 2 : 20)) return "";
-  constexpr const char* kLists[] = {"$ORIGIN/../a:$ORIGIN/../b", "$ORIGIN/../b:$ORIGIN/../a", "${ORIGIN}/../a:/none:$ORIGIN/../b",
-                                    "$ORIGIN/../a:$ORIGIN/../b/", "$ORIGIN/../b:$ORIGIN/../a", "$ORIGIN/../a", "$ORIGIN"};
-  return cat(" -Wl,--", dice.percent(program ? 65 : 40) ? "disable" : "enable", "-new-dtags,-rpath,'", kLists[dice.below(program ? 5 : 7)], "'");
+  constexpr const char* kLists[] = {"$ORIGIN/../a:$ORIGIN/../b",
+                                    "$ORIGIN/../b:$ORIGIN/../a",
+                                    "${ORIGIN}/../a:/none:$ORIGIN/../b",
+                                    "$ORIGIN/../a:$ORIGIN/../b/",
+                                    "$ORIGIN/../b:$ORIGIN/../a",
+                                    "$ORIGIN/../a",
+                                    "$ORIGIN"};
+  return cat(" -Wl,--", dice.percent(program ? 65 : 40) ? "disable" : "enable", "-new-dtags,-rpath,'",
+             kLists[dice.below(program ? 5 : 7)], "'");
 }
 
 std::string versionFlags(size_t version) {
@@ -40,8 +46,8 @@ std::string elfScript(unsigned seed, const std::string& compiler, const std::str
   std::vector<size_t> versions;
   for (size_t index = 0; index + 1 < all.size(); ++index) {
     versions.push_back(dice.percent(50) ? 0 : 1 + dice.below(2));
-    script += cat("lib link/lib", all[index].name, ".so '", sourceOf(all, index, false, nullptr), "' -nostdlib",
-                  versionFlags(versions.back()), "\n");
+    script += cat("lib link/lib", all[index].name, ".so '", sourceOf(all, index, false, nullptr),
+                  "' -nostdlib", versionFlags(versions.back()), "\n");
   }
   for (size_t index = 0; index < all.size(); ++index) {
     const Library& library = all[index];
@@ -49,18 +55,21 @@ std::string elfScript(unsigned seed, const std::string& compiler, const std::str
     const std::string source = sourceOf(all, index, true, &dice);
     std::string flags = cat(" \"${D[@]}\" -Llink", runPathFlags(dice, program));
     // Now and then a library is underlinked, and loads only if something else brings what it needs.
-    for (const size_t other : library.needs) flags += program || dice.percent(96) ? cat(" -l", all[other].name) : "";
+    for (const size_t other : library.needs)
+      flags += program || dice.percent(96) ? cat(" -l", all[other].name) : "";
     if (dice.percent(20)) flags += " -Wl,--hash-style=sysv";
     if (program) {
-      script += cat("exe bin/app '", source, "int main(void) { return 0; }'", flags, dice.percent(50) ? " -fno-pie -no-pie" : " -fPIC", "\n");
+      script += cat("exe bin/app '", source, "int main(void) { return 0; }'", flags,
+                    dice.percent(50) ? " -fno-pie -no-pie" : " -fPIC", "\n");
       break;
     }
     // glibc 2.36 aborts on a versioned import from a library with no version table at all, so each uses libc.
     const size_t version = dice.percent(10) ? dice.below(4) : versions[index];
     const std::string builder = dice.percent(85) ? "lib " : "elf ";  // the second has no soname
     if (library.damage != Damage::Absent) {
-      script += cat(builder, library.directory, "/lib", library.name, ".so '", source, "int getpid(void); static void* p = getpid;' -shared -fPIC",
-                    flags, versionFlags(version), "\n");
+      script += cat(builder, library.directory, "/lib", library.name, ".so '", source,
+                    "int getpid(void); static void* p = getpid;' -shared -fPIC", flags, versionFlags(version),
+                    "\n");
     }
     if (dice.percent(8)) script += decoy(dice, library, otherTriple);
   }

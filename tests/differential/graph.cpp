@@ -31,12 +31,14 @@ std::string sourceOf(const std::vector<Library>& all, size_t index, bool deploye
   for (const size_t other : deployed ? self.needs : std::vector<size_t>()) {
     const std::string& name = all[other].name;
     const std::string weak = weakly != nullptr && weakly->percent(15) ? "__attribute__((weak)) " : "";
-    if (all[other].damage != Damage::Moved || all[other].movedTo != index) source += cat(weak, "int f_", name, "(void);\n");
+    if (all[other].damage != Damage::Moved || all[other].movedTo != index)
+      source += cat(weak, "int f_", name, "(void);\n");
     source += cat("IMPORTED extern int d_", name, ";\n");
     uses += cat(" + f_", name, "() + d_", name);
   }
   for (const Library& other : all) {
-    if (deployed && other.damage == Damage::Moved && other.movedTo == index) source += cat("int f_", other.name, "(void) { return 0; }\n");
+    if (deployed && other.damage == Damage::Moved && other.movedTo == index)
+      source += cat("int f_", other.name, "(void) { return 0; }\n");
   }
   const bool gone = damage == Damage::FunctionGone || damage == Damage::Moved;
   return cat(source, damage == Damage::Hidden ? "HIDDEN " : "", "int ", gone ? "old_" : "f_", self.name,

@@ -6,15 +6,19 @@
 namespace linkproof {
 namespace {
 
-std::string exportsOf(const std::vector<Library>& all, size_t index, bool deployed, bool byOrdinal, Dice& dice) {
+std::string exportsOf(const std::vector<Library>& all, size_t index, bool deployed, bool byOrdinal,
+                      Dice& dice) {
   const Library& self = all[index];
   const Damage damage = deployed ? self.damage : Damage::None;
   const std::string ordinal = byOrdinal ? " @5 NONAME" : " @5";
-  std::string text = cat("LIBRARY ", dice.percent(30) ? StringRef(self.name).upper() : self.name, ".dll\nEXPORTS\n");
+  std::string text =
+      cat("LIBRARY ", dice.percent(30) ? StringRef(self.name).upper() : self.name, ".dll\nEXPORTS\n");
   text += cat("d_", self.name, " @1 DATA\n");
   if (damage == Damage::None) text += cat("f_", self.name, ordinal, "\n");
   if (damage == Damage::DataGone) text += cat("f_", self.name, " @6 NONAME\n");
-  if (damage == Damage::Moved) text += cat("f_", self.name, " = ", all[self.movedTo].name, ".", dice.percent(80) ? "f_" : "g_", all[self.movedTo].name, ordinal, "\n");
+  if (damage == Damage::Moved)
+    text += cat("f_", self.name, " = ", all[self.movedTo].name, ".", dice.percent(80) ? "f_" : "g_",
+                all[self.movedTo].name, ordinal, "\n");
   return text;
 }
 
@@ -38,16 +42,21 @@ std::string windowsScript(unsigned seed) {
     std::string flags = " \"${D[@]}\"";
     for (const size_t other : library.needs) flags += cat(" link/", all[other].name, ".a");
     if (index + 1 == all.size()) {
-      deployed += cat("winexe bin/app.exe '", source, "void ExitProcess(int); int start(void) { ExitProcess(f_app() + 42); }' -e start", flags, " -lkernel32\n");
+      deployed += cat("winexe bin/app.exe '", source,
+                      "void ExitProcess(int); int start(void) { ExitProcess(f_app() + 42); }' -e start",
+                      flags, " -lkernel32\n");
       break;
     }
     const bool byOrdinal = dice.percent(30);
-    script += cat("echo '", exportsOf(all, index, false, byOrdinal, dice), "' >link.def; llvm-dlltool-19 -m i386:x86-64 -d link.def -l link/", library.name, ".a\n");
-    const std::string path = cat("bin/", dice.percent(30) ? StringRef(library.name).upper() : library.name, ".dll");
+    script += cat("echo '", exportsOf(all, index, false, byOrdinal, dice),
+                  "' >link.def; llvm-dlltool-19 -m i386:x86-64 -d link.def -l link/", library.name, ".a\n");
+    const std::string path =
+        cat("bin/", dice.percent(30) ? StringRef(library.name).upper() : library.name, ".dll");
     if (dice.percent(4)) {
       deployed += cat("ARCH=i686 msvc ", path, " '__declspec(dllexport) int x;'\n");
     } else if (library.damage != Damage::Absent) {
-      deployed += cat("echo '", exportsOf(all, index, true, byOrdinal, dice), "' >real.def; dll ", path, " '", source, "int start(void) { return 1; }' real.def -e start", flags, "\n");
+      deployed += cat("echo '", exportsOf(all, index, true, byOrdinal, dice), "' >real.def; dll ", path, " '",
+                      source, "int start(void) { return 1; }' real.def -e start", flags, "\n");
     }
   }
   return script + deployed;

@@ -9,7 +9,8 @@ void linkproof::fuzzOne(StringRef bytes) {
   if (!binary || !*binary) return;
   for (const Image& image : (*binary)->images) {
     if (!image.symbols) continue;
-    for (const Import& import : llvm::expectedToOptional(image.symbols->imports()).value_or(std::vector<Import>())) {
+    for (const Import& import :
+         llvm::expectedToOptional(image.symbols->imports()).value_or(std::vector<Import>())) {
       image.symbols->find(import, Versioning::Glibc);
     }
     size_t lookups = 0;
@@ -17,6 +18,6 @@ void linkproof::fuzzOne(StringRef bytes) {
       if (++lookups < 100) image.exports(symbol.name);
     });
     image.symbols->globals();
-    signatureProblem(image);
+    signatureProblems({&image});
   }
 }

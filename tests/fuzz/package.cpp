@@ -4,7 +4,10 @@
 #include "fuzz.h"
 
 void linkproof::fuzzOne(StringRef bytes) {
-  Session session(Options{.paths = {inputFile(bytes, bytes.starts_with("PK") ? "x-1-cp312-cp312-manylinux1_x86_64.whl" : "x.tar")}, .jobs = 1});
+  Session session(
+      Options{.paths = {inputFile(
+                  bytes, bytes.starts_with("PK") ? "x-1-cp312-cp312-manylinux1_x86_64.whl" : "x.tar")},
+              .jobs = 1});
   llvm::cantFail(session.open());
   llvm::cantFail(openInputs(session));
   for (Unit& unit : session.units) {

@@ -24,9 +24,11 @@ TEST_F(Peers, TheBestTagIsAuditwheels) {
   for (const std::string compiler : {"gcc", "aarch64-linux-gnu-gcc"}) {
     for (const auto& [source, flags] : modules) {
       if (compiler != "gcc" && flags == "-lz") continue;  // Debian's cross compiler has no zlib
-      sh("rm -rf stage *.whl; X=c++ CC=" + compiler + " lib stage/x/_e.so 'extern \"C\" { void PyInit__e() {} " + source + " }' -fno-builtin " + flags);
-      const std::string theirs = sh(kPath + std::string("wheel cp312-cp312-linux_") + (compiler == "gcc" ? "x86_64" : "aarch64") +
-                                    R"(; auditwheel show *.whl 2>/dev/null | tr '\n' ' ' | grep -o 'platform tag: *"[^"]*' | head -1 | cut -d'"' -f2)");
+      sh("rm -rf stage *.whl; X=c++ CC=" + compiler +
+         " lib stage/x/_e.so 'extern \"C\" { void PyInit__e() {} " + source + " }' -fno-builtin " + flags);
+      const std::string theirs = sh(
+          kPath + std::string("wheel cp312-cp312-linux_") + (compiler == "gcc" ? "x86_64" : "aarch64") +
+          R"(; auditwheel show *.whl 2>/dev/null | tr '\n' ' ' | grep -o 'platform tag: *"[^"]*' | head -1 | cut -d'"' -f2)");
       ASSERT_THAT(theirs, HasSubstr("linux_"));
       sh("rm *.whl; wheel cp312-cp312-win32");
       EXPECT_THAT(check("*.whl"), Exits(1, "true: " + theirs)) << source;

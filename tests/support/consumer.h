@@ -24,11 +24,15 @@ class Consumer : public Sandbox {
   }
 
   void project(const std::string& body, const std::string& language = "C") const {
-    write("src/CMakeLists.txt", "cmake_minimum_required(VERSION 3.22)\nproject(P " + language +
-                                    ")\nfind_package(LinkProof REQUIRED)\ninclude(ExternalProject)\nenable_testing()\n" + body + "\n");
+    write("src/CMakeLists.txt",
+          "cmake_minimum_required(VERSION 3.22)\nproject(P " + language +
+              ")\nfind_package(LinkProof REQUIRED)\ninclude(ExternalProject)\nenable_testing()\n" + body +
+              "\n");
   }
 
-  void append(const std::string& line) const { write("src/CMakeLists.txt", read("src/CMakeLists.txt") + line + "\n"); }
+  void append(const std::string& line) const {
+    write("src/CMakeLists.txt", read("src/CMakeLists.txt") + line + "\n");
+  }
 
   Result configure(const std::string& arguments = "") const {
     return run(R"(cmake -S src -B out "-DCMAKE_PREFIX_PATH=$BINARY_DIR" )" + arguments);

@@ -15,7 +15,8 @@ inline std::string asLines(const std::set<std::string>& names) {
 inline std::string importsOf(const std::string& path) {
   const Store store;
   std::set<std::string> names;
-  for (const Import& import : store.imports(store.open(onDisk(path)).binary.images.at(0)).list) names.insert(import.name.str());
+  for (const Import& import : store.imports(store.open(onDisk(path)).binary.images.at(0)).list)
+    names.insert(import.name.str());
   return asLines(names);
 }
 

@@ -14,7 +14,8 @@ namespace linkproof {
 
 Sandbox::Sandbox() {
   llvm::SmallString<128> path;
-  if (llvm::sys::fs::createUniqueDirectory("linkproof test", path)) throw std::runtime_error("no temporary directory");
+  if (llvm::sys::fs::createUniqueDirectory("linkproof test", path))
+    throw std::runtime_error("no temporary directory");
   root_ = std::filesystem::canonical(path.str().str()).string() + "/work";
   std::filesystem::create_directory(root_);
 }
@@ -25,12 +26,14 @@ Sandbox::~Sandbox() {
 }
 
 Result Sandbox::run(const std::string& script) const {
-  const std::string prelude = R"(SOURCE_DIR=$1 BINARY_DIR=$2; cd "$3"; set -e; . "$1/tests/support/tools.sh"; )";
+  const std::string prelude =
+      R"(SOURCE_DIR=$1 BINARY_DIR=$2; cd "$3"; set -e; . "$1/tests/support/tools.sh"; )";
   const std::string log = root_ + "/../log";
   std::filesystem::remove(log);
   const int status = llvm::sys::ExecuteAndWait(
-      "/bin/bash", {"bash", "-c", prelude + script, "bash", LINKPROOF_SOURCE_DIR, LINKPROOF_BINARY_DIR, root_}, std::nullopt,
-      {StringRef(), StringRef(log), StringRef(log)});
+      "/bin/bash",
+      {"bash", "-c", prelude + script, "bash", LINKPROOF_SOURCE_DIR, LINKPROOF_BINARY_DIR, root_},
+      std::nullopt, {StringRef(), StringRef(log), StringRef(log)});
   return {status, read("../log")};
 }
 
@@ -62,7 +65,8 @@ std::string Sandbox::verdict(const std::string& arguments) const {
     const auto field = [&](StringRef key) { return value.getAsObject()->getString(key).value_or(""); };
     if (field("severity") == "unverified") continue;
     failed = failed || field("severity") == "error";
-    addOnce(findings, cat(field("severity"), " ", field("rule"), field("cause").empty() ? "" : " ", field("cause")));
+    addOnce(findings,
+            cat(field("severity"), " ", field("rule"), field("cause").empty() ? "" : " ", field("cause")));
   }
   EXPECT_EQ(result.status, failed ? 1 : 0) << arguments;
   llvm::sort(findings);

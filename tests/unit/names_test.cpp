@@ -27,7 +27,8 @@ TEST(Name, AnOperatorsBracketsOpenNoTemplate) {
 TEST(Demangle, ANameThatExpandsWithoutEndStaysMangled) {
   // Each level is a pair of the one before.
   std::string name = "_Z1f1PIiiE";
-  for (const char level : std::string("0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ")) name += cat("S_IS", std::string(1, level), "_S", std::string(1, level), "_E");
+  for (const char level : std::string("0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
+    name += cat("S_IS", std::string(1, level), "_S", std::string(1, level), "_E");
   EXPECT_EQ(demangled(name), name);
   EXPECT_EQ(demangled(name.substr(0, 20)), "f(P<int, int>, P<P<int, int>, P<int, int>>)");
 }
@@ -39,7 +40,12 @@ TEST(Demangle, ANameThatNestsTooDeeplyStaysMangled) {
 
 TEST(ExportTrie, AnEmptyEdgeTakesWhatTheOthersDoNot) {
   // "a" leads to a node with the edges "b" and "". The second leads to an export with the edge "c".
-  const std::string trie("\0\1a\0\5" "\0\2b\0\23\0\14" "\2\0\0\1c\0\23" "\2\0\0\0", 23);
+  const std::string trie(
+      "\0\1a\0\5"
+      "\0\2b\0\23\0\14"
+      "\2\0\0\1c\0\23"
+      "\2\0\0\0",
+      23);
   for (const StringRef name : {"a", "ab", "ac"}) EXPECT_TRUE(findInTrie(trie, name)) << name.str();
   for (const StringRef name : {"", "ad", "abc"}) EXPECT_FALSE(findInTrie(trie, name)) << name.str();
 }

@@ -10,7 +10,8 @@ namespace {
 using testing::ElementsAre;
 
 LinkLine parsed(StringRef command) {
-  return llvm::cantFail(parseLinkLine(splitWords(command), [](const std::string&) { return std::optional<std::string>(); }));
+  return llvm::cantFail(
+      parseLinkLine(splitWords(command), [](const std::string&) { return std::optional<std::string>(); }));
 }
 
 TEST(LinkLine, ArchFlagsWinOverTheTriple) {
@@ -24,17 +25,20 @@ TEST(LinkLine, ACrossCompilerHasItsTargetInItsName) {
 }
 
 TEST(WheelName, ACompressedSetExpands) {
-  const std::vector<WheelTag> tags = tagsInFileName("x-1.0-2-cp311.cp312-abi3-manylinux1_x86_64.manylinux_2_5_x86_64 (1).whl");
+  const std::vector<WheelTag> tags =
+      tagsInFileName("x-1.0-2-cp311.cp312-abi3-manylinux1_x86_64.manylinux_2_5_x86_64 (1).whl");
   ASSERT_EQ(tags.size(), 4U);
   EXPECT_EQ(tags.front().str(), "cp311-abi3-manylinux1_x86_64");
   EXPECT_TRUE(tagsInFileName("download.whl").empty());
 }
 
 TEST(StandardCxx, IsToldByTheOutermostScope) {
-  for (const StringRef name : {"_Znwm", "__ZNSt3__15mutex4lockEv", "_ZTVN10__cxxabiv117__class_type_infoE", "_ZTIi", "_ZTv0_n24_NSoD1Ev"}) {
+  for (const StringRef name : {"_Znwm", "__ZNSt3__15mutex4lockEv", "_ZTVN10__cxxabiv117__class_type_infoE",
+                               "_ZTIi", "_ZTv0_n24_NSoD1Ev"}) {
     EXPECT_TRUE(isStandardCxx(name)) << name.str();
   }
-  for (const StringRef name : {"_Z1fSs", "_ZN3app5CacheISt6vectorIiEE1kE", "_ZTI1C", "puts"}) EXPECT_FALSE(isStandardCxx(name)) << name.str();
+  for (const StringRef name : {"_Z1fSs", "_ZN3app5CacheISt6vectorIiEE1kE", "_ZTI1C", "puts"})
+    EXPECT_FALSE(isStandardCxx(name)) << name.str();
 }
 
 }  // namespace

@@ -5,7 +5,9 @@ namespace {
 
 class Cli : public Sandbox {
  protected:
-  Cli() { sh("X=c++ lib bad.so 'namespace n { int f(int); } int u() { return n::f(1); }'; lib good.so 'int g;'"); }
+  Cli() {
+    sh("X=c++ lib bad.so 'namespace n { int f(int); } int u() { return n::f(1); }'; lib good.so 'int g;'");
+  }
 };
 
 TEST_F(Cli, APassPrintsNothing) {
@@ -13,10 +15,12 @@ TEST_F(Cli, APassPrintsNothing) {
 }
 
 TEST_F(Cli, ABadInputGetsOneLineThatNamesItAndTheCause) {
-  sh("touch empty; echo text >text; head -c 1000 good.so >cut.so; mkdir nothing; mkfifo fifo; ln -s loop loop");
+  sh("touch empty; echo text >text; head -c 1000 good.so >cut.so; mkdir nothing; mkfifo fifo; ln -s loop "
+     "loop");
   const std::pair<std::string, std::string> inputs[] = {
-      {"missing", "no such file"}, {"empty", "empty"},         {"text", "not a binary"}, {"cut.so", "cut short"},
-      {"nothing", "no binary"},    {"fifo", "not a regular"}, {"loop", "no such file"}};
+      {"missing", "no such file"}, {"empty", "empty"},       {"text", "not a binary"},
+      {"cut.so", "cut short"},     {"nothing", "no binary"}, {"fifo", "not a regular"},
+      {"loop", "no such file"}};
   for (const auto& [path, cause] : inputs) {
     const Result result = check(path);
     EXPECT_THAT(result, Exits(2, "linkproof: " + path + ": ", cause));
@@ -39,7 +43,9 @@ TEST_F(Cli, AMistypedWordGetsASuggestion) {
   EXPECT_THAT(check("--arch arm46 good.so"), Exits(2, "did you mean 'arm64'"));
   EXPECT_THAT(check("--format jsno good.so"), Exits(2, "did you mean 'json'"));
   EXPECT_THAT(run("linkproof explain hiden-visibility"), Exits(2, "did you mean 'hidden-visibility'"));
-  for (const std::string arguments : {"", "--min-os x good.so", "--sysroot none good.so", "--host pyton good.so", "--jobs x good.so", "--allow-undefined [ good.so"}) {
+  for (const std::string arguments :
+       {"", "--min-os x good.so", "--sysroot none good.so", "--host pyton good.so", "--jobs x good.so",
+        "--allow-undefined [ good.so"}) {
     EXPECT_THAT(check(arguments), Exits(2, "linkproof: ")) << arguments;
   }
 }
@@ -54,38 +60,49 @@ TEST_F(Cli, HelpVersionAndExplain) {
 }
 
 TEST_F(Cli, PatternsMatchRawAndDemangledNamesFilesAndLibraries) {
-  for (const std::string option : {"--allow-undefined 'n::*'", "--allow-undefined '_ZN1n*'", "--ignore symbol-unresolved",
-                                   "--ignore 'symbol-unresolved:n::f(*)'", "--ignore symbol-unresolved:bad.so"}) {
+  for (const std::string option :
+       {"--allow-undefined 'n::*'", "--allow-undefined '_ZN1n*'", "--ignore symbol-unresolved",
+        "--ignore 'symbol-unresolved:n::f(*)'", "--ignore symbol-unresolved:bad.so"}) {
     EXPECT_EQ(verdict(option + " bad.so"), "") << option;
   }
-  EXPECT_EQ(verdict("--ignore symbol-unresolved:other --allow-undefined 'm::*' bad.so"), "error symbol-unresolved");
+  EXPECT_EQ(verdict("--ignore symbol-unresolved:other --allow-undefined 'm::*' bad.so"),
+            "error symbol-unresolved");
   EXPECT_THAT(check("--warn-only bad.so"), Exits(0, "warning[symbol-unresolved]"));
 }
 
 TEST_F(Cli, AReportThatCannotBeWrittenIsAnError) {
   EXPECT_THAT(check("--format json good.so >/dev/full"), Exits(2, "cannot write the report"));
   EXPECT_THAT(check("--format json --output none/r.json good.so"), Exits(2, "none/r.json"));
-  EXPECT_THAT(run("mkfifo p; exec 3<>p 4>p 3<&-; linkproof check --format json good.so >&4"), Exits(2, "Broken pipe"));
+  EXPECT_THAT(run("mkfifo p; exec 3<>p 4>p 3<&-; linkproof check --format json good.so >&4"),
+              Exits(2, "Broken pipe"));
 }
 
 TEST_F(Cli, TheReportIsTheSameForAnyNumberOfJobs) {
-  const std::string command = "linkproof check --format json . /usr/lib/x86_64-linux-gnu/gconv /usr/aarch64-linux-gnu --jobs ";
+  const std::string command =
+      "linkproof check --format json . /usr/lib/x86_64-linux-gnu/gconv /usr/aarch64-linux-gnu --jobs ";
   EXPECT_EQ(run(command + "1").output, run(command + "7").output);
 }
 
 TEST_F(Cli, TreeShowsHowEachLibraryWasFoundOrSought) {
   sh("lib gone.so 'int x;'; lib top.so 'int t;' good.so gone.so -Wl,-rpath,'$ORIGIN'; rm gone.so");
-  EXPECT_THAT(run("linkproof tree top.so"), Exits(1, "good.so => good.so [DT_RUNPATH]", "gone.so => not found", "tried gone.so [DT_RUNPATH]: absent"));
+  EXPECT_THAT(run("linkproof tree top.so"),
+              Exits(1, "good.so => good.so [DT_RUNPATH]", "gone.so => not found",
+                    "tried gone.so [DT_RUNPATH]: absent"));
   EXPECT_THAT(run("linkproof tree --format json good.so"), Exits(0, "\"name\": \"libc.so.6\""));
 }
 
 TEST_F(Cli, WhyTakesASymbolAsPeoplePasteIt) {
   sh("X=c++ lib libnear.so 'namespace n { int f(long) { return 0; } } namespace fLB { bool FLAGS_fast; }'");
-  for (const std::string symbol : {"_ZN1n1fEi", "__ZN1n1fEi", "'n::f(int)'", "'n::f (int)'", "_ZN1n1fEi@@V1", "'\"n::f(int)\",'", "\"\\`n::f(int)'\"", "'‘n::f(int)’'"}) {
-    EXPECT_THAT(run("linkproof why " + symbol + " bad.so libnear.so"), Exits(1, "needs  bad.so", "has    nothing", "near   libnear.so (x86_64): n::f(long)")) << symbol;
+  for (const std::string symbol : {"_ZN1n1fEi", "__ZN1n1fEi", "'n::f(int)'", "'n::f (int)'", "_ZN1n1fEi@@V1",
+                                   "'\"n::f(int)\",'", "\"\\`n::f(int)'\"", "'‘n::f(int)’'"}) {
+    EXPECT_THAT(run("linkproof why " + symbol + " bad.so libnear.so"),
+                Exits(1, "needs  bad.so", "has    nothing", "near   libnear.so (x86_64): n::f(long)"))
+        << symbol;
   }
   for (const std::string symbol : {"fast", "FLAGS_fast", "_FLAGS_fast", "fLB::FLAGS_fast"}) {
-    EXPECT_THAT(run("linkproof why " + symbol + " libnear.so"), Exits(0, "has    libnear.so (x86_64): fLB::FLAGS_fast")) << symbol;
+    EXPECT_THAT(run("linkproof why " + symbol + " libnear.so"),
+                Exits(0, "has    libnear.so (x86_64): fLB::FLAGS_fast"))
+        << symbol;
   }
 }
 

@@ -7,8 +7,10 @@ class Dyld : public Sandbox {
  protected:
   /// lib/liba.dylib uses `b` of lib/libb.dylib.
   void buildPair(const std::string& flags, const std::string& environment = "") const {
-    sh(environment + "\ndylib lib/libb.dylib 'int b(void) { return 0; }'\n"
-       "dylib lib/liba.dylib 'int b(void); int a(void) { return b(); }' lib/libb.dylib " + flags);
+    sh(environment +
+       "\ndylib lib/libb.dylib 'int b(void) { return 0; }'\n"
+       "dylib lib/liba.dylib 'int b(void); int a(void) { return b(); }' lib/libb.dylib " +
+       flags);
   }
 };
 
@@ -30,7 +32,8 @@ TEST_F(Dyld, RpathNeedsAnLcRpath) {
 
 TEST_F(Dyld, TheExecutablesRpathServesItsLibraries) {
   buildPair("");
-  sh("macexe bin/app 'int a(void); int main(void) { return a(); }' lib/liba.dylib -rpath @executable_path/../lib");
+  sh("macexe bin/app 'int a(void); int main(void) { return a(); }' lib/liba.dylib -rpath "
+     "@executable_path/../lib");
   EXPECT_EQ(verdict("bin/app"), "");
   EXPECT_EQ(verdict("."), "");
   EXPECT_EQ(verdict("--host bin/app lib/liba.dylib"), "");
@@ -39,7 +42,8 @@ TEST_F(Dyld, TheExecutablesRpathServesItsLibraries) {
 TEST_F(Dyld, ALoadedNameNeedsNoSearch) {
   buildPair("");
   sh("dylib top.dylib 'int t;' lib/libb.dylib lib/liba.dylib\n"
-     "llvm-install-name-tool-19 -change @rpath/liba.dylib @loader_path/lib/liba.dylib -change @rpath/libb.dylib @loader_path/lib/libb.dylib top.dylib");
+     "llvm-install-name-tool-19 -change @rpath/liba.dylib @loader_path/lib/liba.dylib -change "
+     "@rpath/libb.dylib @loader_path/lib/libb.dylib top.dylib");
   EXPECT_EQ(verdict("top.dylib"), "");
 }
 
@@ -63,7 +67,8 @@ TEST_F(Dyld, EachSliceIsBoundByItself) {
   EXPECT_EQ(verdict("--arch universal2 lib/liba.dylib"), "");
   sh("ARCH='arm64 x86_64' dylib lib/libb.dylib '#ifdef __x86_64__\nint b(void) { return 0; }\n#endif'");
   EXPECT_EQ(verdict("lib/liba.dylib"), "error symbol-unresolved wrong-architecture");
-  EXPECT_THAT(check("lib/liba.dylib"), AllOf(Exits(1, "(arm64) will not load"), Lacks("(x86_64) will not load")));
+  EXPECT_THAT(check("lib/liba.dylib"),
+              AllOf(Exits(1, "(arm64) will not load"), Lacks("(x86_64) will not load")));
 }
 
 TEST_F(Dyld, AWrongArchitectureIsPassedOver) {
@@ -155,7 +160,8 @@ TEST_F(Dyld, Arm64MustBeSignedAndUnchanged) {
 }
 
 TEST_F(Dyld, ARepeatedRpathIsRefusedFromSdk26) {
-  const std::string build = "ARCH=x86_64 dylib liba.dylib 'int a;' -rpath /one -rpath /two -Wl,-platform_version,macos,11.0,";
+  const std::string build =
+      "ARCH=x86_64 dylib liba.dylib 'int a;' -rpath /one -rpath /two -Wl,-platform_version,macos,11.0,";
   sh(build + "26.0");
   EXPECT_EQ(verdict("liba.dylib"), "");
   sh("sed -i 's|/two|/one|' liba.dylib");

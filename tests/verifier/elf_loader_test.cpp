@@ -24,27 +24,39 @@ constexpr const char* kPrelude = R"(
 constexpr Rule kRules[] = {
     {"RunpathIsNotInheritedByGrandchildren", "grandchild; app lib/liba.so $RUNPATH", kNotFound, ""},
     {"RpathIsInherited", "grandchild; app lib/liba.so $RPATH", "", ""},
-    {"AChildsRunpathTurnsOffInheritedRpaths", "grandchild -Wl,--enable-new-dtags,-rpath,/none; app lib/liba.so $RPATH", kNotFound, ""},
+    {"AChildsRunpathTurnsOffInheritedRpaths",
+     "grandchild -Wl,--enable-new-dtags,-rpath,/none; app lib/liba.so $RPATH", kNotFound, ""},
     {"ALoadedLibraryNeedsNoSearch", "grandchild; app lib/liba.so lib/libb.so $RUNPATH", "", ""},
     {"OriginOfALibraryIsItsLinksDirectory",
-     "grandchild -Wl,-rpath,'$ORIGIN'; app lib/liba.so $RUNPATH; mkdir real; mv lib/liba.so real; ln -s ../real/liba.so lib/", "", ""},
+     "grandchild -Wl,-rpath,'$ORIGIN'; app lib/liba.so $RUNPATH; mkdir real; mv lib/liba.so real; ln -s "
+     "../real/liba.so lib/",
+     "", ""},
     {"OriginOfALibraryIsNotItsRealDirectory",
-     "grandchild -Wl,-rpath,'$ORIGIN'; app lib/liba.so $RUNPATH; mv lib real; mkdir lib; ln -s ../real/liba.so lib/", kNotFound, kNotFound},
+     "grandchild -Wl,-rpath,'$ORIGIN'; app lib/liba.so $RUNPATH; mv lib real; mkdir lib; ln -s "
+     "../real/liba.so lib/",
+     kNotFound, kNotFound},
     {"OriginOfAnExecutableIsItsRealDirectory",
-     "grandchild; app lib/liba.so $RPATH; mkdir real; mv bin lib real; mkdir bin; ln -s ../real/bin/app bin/", "", ""},
+     "grandchild; app lib/liba.so $RPATH; mkdir real; mv bin lib real; mkdir bin; ln -s ../real/bin/app bin/",
+     "", ""},
     {"OriginOneLevelOff", "grandchild; app lib/liba.so -Wl,-rpath,'$ORIGIN/lib'", kNotFound, kNotFound},
     {"AnotherCpuComesFirst",
-     "bare aarch64-linux-gnu first/liba.so 'int a(void) { return 0; } void* p = a;'; lib lib/liba.so 'int a(void) { return 0; }';"
+     "bare aarch64-linux-gnu first/liba.so 'int a(void) { return 0; } void* p = a;'; lib lib/liba.so 'int "
+     "a(void) { return 0; }';"
      "app lib/liba.so -Wl,-rpath,'$ORIGIN/../first' $RUNPATH",
      "", "error arch-mismatch"},
     {"ATextFileComesFirst",
-     "mkdir first; seq 200 >first/liba.so; lib lib/liba.so 'int a(void) { return 0; }'; app lib/liba.so -Wl,-rpath,'$ORIGIN/../first' $RUNPATH",
+     "mkdir first; seq 200 >first/liba.so; lib lib/liba.so 'int a(void) { return 0; }'; app lib/liba.so "
+     "-Wl,-rpath,'$ORIGIN/../first' $RUNPATH",
      kNotFound, kNotFound},
-    {"AVersionIsMissing", "versioned 'V2 { a; };'; app lib/liba.so $RUNPATH; versioned 'V1 { a; };'", "error version-unresolved", ""},
+    {"AVersionIsMissing", "versioned 'V2 { a; };'; app lib/liba.so $RUNPATH; versioned 'V1 { a; };'",
+     "error version-unresolved", ""},
     {"TheLibraryHasNoVersions",
-     "versioned 'V2 { a; };'; app lib/liba.so $RUNPATH; lib lib/liba.so 'int getpid(void); int a(void) { return !getpid(); }'", "", ""},
+     "versioned 'V2 { a; };'; app lib/liba.so $RUNPATH; lib lib/liba.so 'int getpid(void); int a(void) { "
+     "return !getpid(); }'",
+     "", ""},
     {"AVersionedSymbolMovedToAnotherLibrary",
-     "versioned 'V1 { a; };'; app lib/liba.so $RPATH; lib lib/libb.so 'int a(void) { return 0; }' -Wl,--version-script=v.map;"
+     "versioned 'V1 { a; };'; app lib/liba.so $RPATH; lib lib/libb.so 'int a(void) { return 0; }' "
+     "-Wl,--version-script=v.map;"
      "versioned 'V1 { c; };' 'int c;' lib/libb.so",
      "", ""},
     {"AnUnversionedImportTakesTheFirstVersion",
@@ -55,24 +67,40 @@ constexpr Rule kRules[] = {
      R"(lib lib/liba.so 'int a(void) { return 0; }'; app lib/liba.so $RUNPATH
         versioned 'V1 {}; V2 {};' 'int old(void) { return 0; } __asm__(".symver old, a@V2");')",
      kUnresolved, kUnresolved},
-    {"AnUndefinedSymbolThatNoRelocationUses", "lib lib/liba.so 'int a(void) { return 0; }' -Wl,-u,ghost; app lib/liba.so $RUNPATH", "", ""},
+    {"AnUndefinedSymbolThatNoRelocationUses",
+     "lib lib/liba.so 'int a(void) { return 0; }' -Wl,-u,ghost; app lib/liba.so $RUNPATH", "", ""},
     {"ACopyRelocatedGlobalIsAnImport",
-     "lib lib/liba.so 'int flag;'; MAIN='extern int flag; int main(void) { return flag; }' app lib/liba.so $RUNPATH; lib lib/liba.so 'int other;'",
+     "lib lib/liba.so 'int flag;'; MAIN='extern int flag; int main(void) { return flag; }' app lib/liba.so "
+     "$RUNPATH; lib lib/liba.so 'int other;'",
      kUnresolved, kUnresolved},
-    {"ACopyRelocatedGlobalIsNoDuplicate", "lib lib/liba.so 'int flag;'; MAIN='extern int flag; int main(void) { return flag; }' app lib/liba.so $RUNPATH", "", ""},
-    {"AFunctionThatIsNeverCalled", "lib lib/liba.so 'int gone(void); int b(void) { return gone(); } int a(void) { return 0; }'; app lib/liba.so $RUNPATH",
+    {"ACopyRelocatedGlobalIsNoDuplicate",
+     "lib lib/liba.so 'int flag;'; MAIN='extern int flag; int main(void) { return flag; }' app lib/liba.so "
+     "$RUNPATH",
+     "", ""},
+    {"AFunctionThatIsNeverCalled",
+     "lib lib/liba.so 'int gone(void); int b(void) { return gone(); } int a(void) { return 0; }'; app "
+     "lib/liba.so $RUNPATH",
      kUnresolved, kUnresolved},
     {"AWeakImportMayStayUnbound",
-     "lib lib/liba.so '__attribute__((weak)) int gone(void); int a(void) { return gone ? gone() : 0; }'; app lib/liba.so $RUNPATH", "", ""},
+     "lib lib/liba.so '__attribute__((weak)) int gone(void); int a(void) { return gone ? gone() : 0; }'; app "
+     "lib/liba.so $RUNPATH",
+     "", ""},
     {"AnOlderLibraryComesFirst",
-     "lib old/liba.so 'int other;'; lib lib/liba.so 'int a(void) { return 0; }'; app lib/liba.so -Wl,-rpath,'$ORIGIN/../old' $RUNPATH",
+     "lib old/liba.so 'int other;'; lib lib/liba.so 'int a(void) { return 0; }'; app lib/liba.so "
+     "-Wl,-rpath,'$ORIGIN/../old' $RUNPATH",
      "error symbol-unresolved shadowed-library", "error symbol-unresolved shadowed-library"},
-    {"ACycleEnds", "grandchild; lib lib/libb.so 'int b(void) { return 0; }' lib/liba.so; app lib/liba.so $RPATH", "", ""},
+    {"ACycleEnds",
+     "grandchild; lib lib/libb.so 'int b(void) { return 0; }' lib/liba.so; app lib/liba.so $RPATH", "", ""},
     {"OnlyTheOldHashTable", "grandchild -Wl,--hash-style=sysv; app lib/liba.so $RPATH", "", ""},
-    {"NoSectionHeaders", "grandchild; app lib/liba.so $RPATH; llvm-objcopy-19 --strip-sections lib/liba.so; llvm-objcopy-19 --strip-sections bin/app", "", ""},
+    {"NoSectionHeaders",
+     "grandchild; app lib/liba.so $RPATH; llvm-objcopy-19 --strip-sections lib/liba.so; llvm-objcopy-19 "
+     "--strip-sections bin/app",
+     "", ""},
     {"AStaticExecutable", "MAIN='int main(void) {}' app -static", "", ""},
-    {"ANameWithASlashIsAPath", "elf lib/liba.so 'int a(void) { return 0; }' -shared -fPIC; app \"$PWD/lib/liba.so\"", "", ""},
-    {"ATruncatedLibrary", "grandchild; app lib/liba.so $RPATH; truncate -s 300 lib/libb.so", "error file-unreadable", "error file-unreadable"},
+    {"ANameWithASlashIsAPath",
+     "elf lib/liba.so 'int a(void) { return 0; }' -shared -fPIC; app \"$PWD/lib/liba.so\"", "", ""},
+    {"ATruncatedLibrary", "grandchild; app lib/liba.so $RPATH; truncate -s 300 lib/libb.so",
+     "error file-unreadable", "error file-unreadable"},
 };
 
 class ElfLoaders : public Sandbox, public testing::WithParamInterface<Rule> {

@@ -6,11 +6,14 @@ namespace {
 using Elf = Sandbox;
 
 TEST_F(Elf, AnyClassByteOrderAndCpuIsBound) {
-  for (const std::string triple : {"i686-linux-gnu", "armv7-linux-gnueabihf", "aarch64_be-linux-gnu", "powerpc-linux-gnu", "powerpc64le-linux-gnu",
-                                   "s390x-linux-gnu", "riscv64-linux-gnu", "mips-linux-gnu", "mips64el-linux-gnuabi64"}) {
+  for (const std::string triple : {"i686-linux-gnu", "armv7-linux-gnueabihf", "aarch64_be-linux-gnu",
+                                   "powerpc-linux-gnu", "powerpc64le-linux-gnu", "s390x-linux-gnu",
+                                   "riscv64-linux-gnu", "mips-linux-gnu", "mips64el-linux-gnuabi64"}) {
     SCOPED_TRACE(triple);
-    sh("bare " + triple + " libb.so 'int b(void) { return 0; }'\n"
-       "bare " + triple + " liba.so 'int b(void); int a(void) { return b(); }' libb.so -Wl,-rpath,'$ORIGIN'");
+    sh("bare " + triple +
+       " libb.so 'int b(void) { return 0; }'\n"
+       "bare " +
+       triple + " liba.so 'int b(void); int a(void) { return b(); }' libb.so -Wl,-rpath,'$ORIGIN'");
     EXPECT_EQ(verdict("liba.so"), "");
     sh("bare " + triple + " libb.so 'int c;'");
     EXPECT_EQ(verdict("liba.so"), "error symbol-unresolved");
@@ -22,7 +25,8 @@ TEST_F(Elf, ASysrootHasItsOwnConfigurationAndAbsoluteSymlinks) {
         bare aarch64-linux-gnu liba.so 'extern int b; int* a = &b;' root/store/libb.so.1
         mkdir -p root/etc/conf.d root/opt/lib; ln -s /store/libb.so.1 root/opt/lib/)");
   EXPECT_EQ(verdict("--sysroot root liba.so"), "error library-not-found");
-  write("root/etc/ld.so.conf", "\xEF\xBB\xBF# comment\r\ninclude /etc/ld.so.conf\r\ninclude conf.d/*.conf\r\n");
+  write("root/etc/ld.so.conf",
+        "\xEF\xBB\xBF# comment\r\ninclude /etc/ld.so.conf\r\ninclude conf.d/*.conf\r\n");
   write("root/etc/conf.d/opt.conf", "/opt/lib # why\r\n");
   EXPECT_THAT(check("--strict --sysroot root liba.so"), Exits(0));
 }
@@ -38,7 +42,8 @@ TEST_F(Elf, AnOlderLibstdcxxLacksTheVersion) {
           void f(std::condition_variable& c, std::unique_lock<std::mutex>& l) { c.wait(l); }'
         echo 'GLIBCXX_3.4 {}; GLIBCXX_3.4.28 {};' >v.map; lib old/libstdc++.so.6 'int x;' -Wl,--version-script=v.map)");
   EXPECT_EQ(verdict("liba.so"), "");
-  EXPECT_THAT(check("--library-path old liba.so"), Exits(1, "error[version-unresolved]", "GLIBCXX_3.4.30", "stops at GLIBCXX_3.4.28"));
+  EXPECT_THAT(check("--library-path old liba.so"),
+              Exits(1, "error[version-unresolved]", "GLIBCXX_3.4.30", "stops at GLIBCXX_3.4.28"));
 }
 
 TEST_F(Elf, AForeignFileNeverUsesThisMachinesLibraries) {
@@ -100,7 +105,8 @@ TEST_F(Elf, AnExecutableStackIsAnErrorOnlyInAModule) {
 }
 
 TEST_F(Elf, SmallPagesOnArm64AreAWarning) {
-  sh("bare aarch64-linux-gnu small.so 'int a;' -Wl,-z,max-page-size=4096; bare aarch64-linux-gnu large.so 'int a;'");
+  sh("bare aarch64-linux-gnu small.so 'int a;' -Wl,-z,max-page-size=4096; bare aarch64-linux-gnu large.so "
+     "'int a;'");
   EXPECT_EQ(verdict("small.so"), "warning segment-misaligned");
   EXPECT_EQ(verdict("large.so"), "");
 }

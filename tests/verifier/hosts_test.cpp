@@ -14,7 +14,8 @@ TEST_F(Hosts, EachKindOfModuleGetsItsHostsApiAndNoMore) {
   for (const auto& [file, entry, api] : kinds) {
     for (const std::string builder : {"lib", "bundle"}) {
       SCOPED_TRACE(entry);
-      const std::string source = "extern \"C\" { void " + api + "(); void " + entry + "() { " + api + "(); } }";
+      const std::string source =
+          "extern \"C\" { void " + api + "(); void " + entry + "() { " + api + "(); } }";
       sh("X=c++ " + builder + " " + file + " '" + source + "'");
       EXPECT_EQ(verdict(file), "");
       sh("X=c++ " + builder + " " + file + " '" + source + " void gone(); void f() { gone(); }'");
@@ -79,7 +80,8 @@ TEST_F(Hosts, ABundleLoadersSymbolsAreUnverifiedWithoutIt) {
 }
 
 TEST_F(Hosts, NoHostExcusesAnAnonymousNamespace) {
-  sh("X=c++ bundle d/p.so 'namespace { struct C { static constexpr int k = 1; }; } const int* p() { return &C::k; }' -std=c++14");
+  sh("X=c++ bundle d/p.so 'namespace { struct C { static constexpr int k = 1; }; } const int* p() { return "
+     "&C::k; }' -std=c++14");
   EXPECT_EQ(verdict("d"), "error symbol-unresolved static-member-not-defined");
 }
 

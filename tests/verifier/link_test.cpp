@@ -6,8 +6,10 @@ namespace {
 class Linking : public Sandbox {
  protected:
   Result linkMac(const std::string& arguments) const {
-    return run("linkproof link -- clang-19 --target=arm64-apple-macos11 -isysroot \"$SDK\" -fuse-ld=lld -dynamiclib "
-               "-undefined dynamic_lookup -o out.dylib user.o " + arguments);
+    return run(
+        "linkproof link -- clang-19 --target=arm64-apple-macos11 -isysroot \"$SDK\" -fuse-ld=lld -dynamiclib "
+        "-undefined dynamic_lookup -o out.dylib user.o " +
+        arguments);
   }
 };
 
@@ -16,10 +18,12 @@ TEST_F(Linking, EveryWayToNameAnInputIsFollowed) {
     sh("macobj user.o 'int u;'; export ARCH=" + arch + R"(
         dylib 'l d/libx.dylib' 'int x;'; dylib F/X.framework/X 'int x;'; macobj x.o 'int x;'; macar libs.a x.o
         printf '"-Ll d"\r\n@inner\r\n' >outer; echo -lx >inner; printf 'x.o\r\n' >list)");
-    for (const std::string form : {"'l d/libx.dylib'", "'-Ll d' -lx", "-L 'l d' -l x", "'-Wl,-Ll d,-lx'", "-Xlinker -L -Xlinker 'l d' -Xlinker -lx",
-                                   "'-Ll d' -weak-lx", "-FF -framework X", "@outer", "-filelist list", "-Wl,-filelist,list",
-                                   "-Wl,-force_load,libs.a", "-L. -ls", "x.o"}) {
-      EXPECT_THAT(linkMac(form), arch == "arm64" ? IsSilent() : Fails("error[arch-mismatch]", "x86_64")) << form;
+    for (const std::string form :
+         {"'l d/libx.dylib'", "'-Ll d' -lx", "-L 'l d' -l x", "'-Wl,-Ll d,-lx'",
+          "-Xlinker -L -Xlinker 'l d' -Xlinker -lx", "'-Ll d' -weak-lx", "-FF -framework X", "@outer",
+          "-filelist list", "-Wl,-filelist,list", "-Wl,-force_load,libs.a", "-L. -ls", "x.o"}) {
+      EXPECT_THAT(linkMac(form), arch == "arm64" ? IsSilent() : Fails("error[arch-mismatch]", "x86_64"))
+          << form;
     }
   }
 }
@@ -40,7 +44,8 @@ TEST_F(Linking, ALinkerScriptIsFollowed) {
 TEST_F(Linking, GnuLdPassesOverAnotherCpu) {
   sh("obj user.o 'int u;'; bare aarch64-linux-gnu arm/libx.so 'int x;'; lib ok/libx.so 'int x;'");
   EXPECT_THAT(run("linkproof link -- gcc -shared user.o -Larm -Lok -lx -o out.so"), IsSilent());
-  EXPECT_THAT(run("linkproof link -- gcc -shared user.o -Larm -lx -o out.so"), Fails("error[arch-mismatch]", "arm/libx.so"));
+  EXPECT_THAT(run("linkproof link -- gcc -shared user.o -Larm -lx -o out.so"),
+              Fails("error[arch-mismatch]", "arm/libx.so"));
 }
 
 TEST_F(Linking, OutputAndStatusPassThrough) {
@@ -57,18 +62,23 @@ TEST_F(Linking, AResponseFileThatIncludesItselfIsRefused) {
 TEST_F(Linking, ArchiveOrderMattersOnlyWhereTheLinkerMakesOnePass) {
   sh(R"(obj main.o 'int net(void); int main(void) { return net(); }'; obj net.o 'int base(void); int net(void) { return base(); }'
         obj base.o 'int base(void) { return 0; }'; ar rc libnet.a net.o; ar rc libbase.a base.o; echo 'main.o -L. -lbase -lnet' >rsp)");
-  for (const std::string arguments : {"main.o -L. -lbase -lnet", "-fuse-ld=gold main.o libbase.a libnet.a", "@rsp"}) {
-    EXPECT_THAT(run("linkproof link -- gcc " + arguments), Fails("[archive-order]", "libnet.a(net.o)", "put libbase.a after"));
+  for (const std::string arguments :
+       {"main.o -L. -lbase -lnet", "-fuse-ld=gold main.o libbase.a libnet.a", "@rsp"}) {
+    EXPECT_THAT(run("linkproof link -- gcc " + arguments),
+                Fails("[archive-order]", "libnet.a(net.o)", "put libbase.a after"));
   }
   EXPECT_THAT(run("linkproof link -- gcc main.o -L. -lnet -lbase"), IsSilent());
   sh("obj other.o 'int gone(void); int other(void) { return gone(); }'");
-  for (const std::string arguments : {"-fuse-ld=mold -lbase -lnet", "-Wl,--start-group -lbase -lnet -Wl,--end-group"}) {
-    EXPECT_THAT(run("linkproof link -- gcc main.o other.o -L. " + arguments), AllOf(Fails("needs  gone"), Lacks("archive-order")));
+  for (const std::string arguments :
+       {"-fuse-ld=mold -lbase -lnet", "-Wl,--start-group -lbase -lnet -Wl,--end-group"}) {
+    EXPECT_THAT(run("linkproof link -- gcc main.o other.o -L. " + arguments),
+                AllOf(Fails("needs  gone"), Lacks("archive-order")));
   }
 }
 
 TEST_F(Linking, AFailureOfAnotherKindGetsNoExplanation) {
-  sh("X=c++ obj a.o '#include <iostream>\nint twice; int main() { std::cout << 1; }'; obj b.o 'int twice = 1;'");
+  sh("X=c++ obj a.o '#include <iostream>\nint twice; int main() { std::cout << 1; }'; obj b.o 'int twice = "
+     "1;'");
   EXPECT_THAT(run("linkproof link -- g++ a.o b.o"), AllOf(Fails("twice"), Lacks("error[")));
   EXPECT_THAT(run("linkproof link -- g++ -static a.o b.o"), AllOf(Fails("twice"), Lacks("error[")));
 }

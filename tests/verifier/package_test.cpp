@@ -8,8 +8,11 @@ class Packages : public Sandbox {
   static constexpr const char* kMacTag = "cp312-cp312-macosx_11_0_arm64";
 
   /// stage/x/_e.so needs libt.dylib, which is in built/ and not yet in the wheel.
-  void buildMacModule(const std::string& libraryFlags = "", const std::string& moduleFlags = "-rpath @loader_path") const {
-    sh("dylib built/libt.dylib 'int t;' " + libraryFlags + "\nbundle stage/x/_e.so 'extern int t; int* PyInit__e(void) { return &t; }' built/libt.dylib " + moduleFlags);
+  void buildMacModule(const std::string& libraryFlags = "",
+                      const std::string& moduleFlags = "-rpath @loader_path") const {
+    sh("dylib built/libt.dylib 'int t;' " + libraryFlags +
+       "\nbundle stage/x/_e.so 'extern int t; int* PyInit__e(void) { return &t; }' built/libt.dylib " +
+       moduleFlags);
   }
 
   std::string verdictAs(const std::string& tag, const std::string& options = "") const {
@@ -47,8 +50,10 @@ TEST_F(Packages, AWheelSavedInOtherWaysGivesTheSameResult) {
   const std::string expected = verdictAs(kMacTag);
   const std::string pack = std::string("rm -f *.whl; wheel ") + kMacTag;
   for (const std::string& script :
-       {pack + " -0", pack + " -fz", pack + " -D", pack + "; LC_ALL=C sed -i 's|x/_e.so|x\\\\_e.so|g; s|x/libt|x\\\\libt|g' *.whl",
-        pack + "; sed -i 's/$/\\r/' stage/*/WHEEL; (cd stage; zip -q ../*.whl */WHEEL)", pack + "; for f in *.whl; do mv $f \"${f%.whl} (1).whl\"; done"}) {
+       {pack + " -0", pack + " -fz", pack + " -D",
+        pack + "; LC_ALL=C sed -i 's|x/_e.so|x\\\\_e.so|g; s|x/libt|x\\\\libt|g' *.whl",
+        pack + "; sed -i 's/$/\\r/' stage/*/WHEEL; (cd stage; zip -q ../*.whl */WHEEL)",
+        pack + "; for f in *.whl; do mv $f \"${f%.whl} (1).whl\"; done"}) {
     sh(script);
     EXPECT_EQ(verdict("*.whl"), expected) << script;
   }
@@ -78,7 +83,8 @@ TEST_F(Packages, NothingLeadsOutsideAPackage) {
   sh(R"(lib outside/libb.so 'int b;'; lib p/liba.so 'int a;' outside/libb.so -Wl,-rpath,'$ORIGIN'
         ln -s "$PWD/outside/libb.so" p/; tar cf link.tar p; (cd p; tar cPf ../up.tar ../outside/libb.so); mkdir scratch)");
   EXPECT_EQ(verdict("link.tar"), "error library-not-found");
-  EXPECT_THAT(run("TMPDIR=scratch linkproof check up.tar"), Exits(2, "../outside/libb.so leads outside the package"));
+  EXPECT_THAT(run("TMPDIR=scratch linkproof check up.tar"),
+              Exits(2, "../outside/libb.so leads outside the package"));
   EXPECT_EQ(sh("TMPDIR=scratch linkproof check link.tar >/dev/null || ls -A scratch"), "");
 }
 
@@ -125,7 +131,8 @@ TEST_F(Packages, LinuxTagsHaveCeilings) {
   EXPECT_EQ(verdictAs("cp312-cp312-manylinux_2_24_x86_64.manylinux_2_28_x86_64"), "");
   EXPECT_EQ(verdictAs("cp312-cp312-manylinux2014_x86_64"), "error wheel-tag-mismatch");
   EXPECT_THAT(check("*2014*.whl"), Exits(1, "GLIBCXX_3.4.21", "true: manylinux_2_24_x86_64"));
-  for (const std::string platform : {"manylinux_2_28_aarch64", "musllinux_1_2_x86_64", "win_amd64", "manylinux_2_28_x86_64.manylinux1_x86_64"}) {
+  for (const std::string platform : {"manylinux_2_28_aarch64", "musllinux_1_2_x86_64", "win_amd64",
+                                     "manylinux_2_28_x86_64.manylinux1_x86_64"}) {
     EXPECT_EQ(verdictAs("cp312-cp312-" + platform), "error wheel-tag-mismatch") << platform;
   }
   EXPECT_EQ(verdictAs("py3-none-any"), "error wheel-tag-mismatch");
@@ -149,7 +156,8 @@ TEST_F(Packages, MacTagsPromiseSlicesAndAVersion) {
 }
 
 TEST_F(Packages, ThePythonTagMustFitEachModulesName) {
-  sh("bundle stage/x/_e.cpython-312-darwin.so 'void PyInit__e(void) {}'; bundle stage/x/_s.abi3.so 'void PyInit__s(void) {}'");
+  sh("bundle stage/x/_e.cpython-312-darwin.so 'void PyInit__e(void) {}'; bundle stage/x/_s.abi3.so 'void "
+     "PyInit__s(void) {}'");
   EXPECT_EQ(verdictAs(kMacTag), "");
   for (const std::string python : {"cp311-cp311", "cp312-abi3", "cp312-cp312t", "py3-none"}) {
     EXPECT_EQ(verdictAs(python + "-macosx_11_0_arm64"), "error wheel-tag-mismatch") << python;

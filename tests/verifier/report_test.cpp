@@ -17,18 +17,22 @@ TEST_F(Reports, NamesStayTextInEveryFormat) {
   buildHostileNames();
   for (const std::string format : {"text", "json", "sarif", "junit", "github"}) {
     const Result result = check("--format " + format + " d/*");
-    EXPECT_THAT(result, AllOf(Exits(1, "symbol-unresolved"), Lacks("\n::error::"), Lacks("\x1b"), Lacks("\xff"), Lacks("\xfe"), Lacks("\r"))) << format;
+    EXPECT_THAT(result, AllOf(Exits(1, "symbol-unresolved"), Lacks("\n::error::"), Lacks("\x1b"),
+                              Lacks("\xff"), Lacks("\xfe"), Lacks("\r")))
+        << format;
     write("report." + format, result.output);
   }
   EXPECT_THAT(read("report.text"), Not(HasSubstr("##[")));
   EXPECT_EQ(sh("wc -l <report.github"), "1\n");
   EXPECT_THAT(run("xmllint --xpath 'count(//testcase/failure)' report.junit"), Exits(0, "1"));
-  EXPECT_THAT(run("jq -r '.version, .runs[0].results[0].ruleId' report.sarif"), Exits(0, "2.1.0\nsymbol-unresolved"));
+  EXPECT_THAT(run("jq -r '.version, .runs[0].results[0].ruleId' report.sarif"),
+              Exits(0, "2.1.0\nsymbol-unresolved"));
   sh("/usr/bin/jsonschema -i report.json \"$SOURCE_DIR/docs/report.schema.json\"");
 }
 
 TEST_F(Reports, JsonOfEverySeverityFitsTheSchema) {
-  sh("lib d/p.so 'extern int x; int* p = &x;'; dylib d/a.dylib 'int puts(); void* a = puts;'; head -c 999 d/p.so >d/cut.so");
+  sh("lib d/p.so 'extern int x; int* p = &x;'; dylib d/a.dylib 'int puts(); void* a = puts;'; head -c 999 "
+     "d/p.so >d/cut.so");
   EXPECT_THAT(check("--format json --output r.json d"), Exits(1));
   EXPECT_EQ(sh("jq -c .summary r.json"), "{\"files\":3,\"errors\":1,\"warnings\":1,\"unverified\":1}\n");
   const std::string validate = "/usr/bin/jsonschema \"$SOURCE_DIR/docs/report.schema.json\" -i ";
@@ -46,7 +50,8 @@ TEST_F(Reports, AThousandSymbolsWithOneCauseAreOneEntry) {
 }
 
 TEST_F(Reports, LongTemplateNamesAreShortenedInTextOnly) {
-  sh("X=c++ lib u.so '#include <map>\n#include <string>\nusing S = std::string; void f(std::map<S, std::map<S, S>>*); void u() { f(0); }'");
+  sh("X=c++ lib u.so '#include <map>\n#include <string>\nusing S = std::string; void f(std::map<S, "
+     "std::map<S, S>>*); void u() { f(0); }'");
   EXPECT_THAT(check("u.so"), AllOf(Exits(1, "f(std::map<", "..."), Lacks("char_traits")));
   EXPECT_THAT(check("--format json u.so"), Exits(1, "char_traits"));
 }

@@ -31,13 +31,20 @@ std::string abridged(const Strings& items, size_t shown) {
   return cat(llvm::join(items.begin(), end, ", "), " and ", items.size() - shown, " more");
 }
 
+// Only a pattern that starts with the text's first letter, or with a star, can match. This runs for
+// every unbound import, so those are found by memchr and not by splitting the table.
 bool inTable(StringRef patterns, StringRef text) {
-  return llvm::any_of(llvm::split(patterns, ' '), [text](StringRef pattern) {
-    if (pattern.empty() || (pattern[0] != '*' && !text.starts_with(pattern.take_front()))) return false;
-    const auto [head, tail] = pattern.split('*');
-    if (head.size() == pattern.size()) return text == pattern;
-    return text.size() >= head.size() + tail.size() && text.starts_with(head) && text.ends_with(tail);
-  });
+  for (const char first : {text.empty() ? '*' : text.front(), '*'}) {
+    for (size_t at = patterns.find(first); at != StringRef::npos; at = patterns.find(first, at + 1)) {
+      if (at != 0 && patterns[at - 1] != ' ') continue;
+      const StringRef pattern = patterns.slice(at, patterns.find(' ', at));
+      const auto [head, tail] = pattern.split('*');
+      const bool fits =
+          text.size() >= head.size() + tail.size() && text.starts_with(head) && text.ends_with(tail);
+      if (head.size() == pattern.size() ? text == pattern : fits) return true;
+    }
+  }
+  return false;
 }
 
 std::string nearestWord(StringRef mistyped, const Strings& words) {

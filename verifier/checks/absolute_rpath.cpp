@@ -7,7 +7,8 @@ void checkRunPaths(const Unit& unit, Findings& findings) {
   if (!environment.selfContained) return;
   for (const auto& [process, node] : unit.ownImages()) {
     for (const StringRef path : node->image->elf.runpaths.value_or(node->image->rpaths)) {
-      if (!isAbsolute(path) || inTable("/usr/lib /usr/lib/* /usr/lib64 /lib /lib64 /System/*", path)) continue;
+      if (!isAbsolute(path) || inTable("/usr/lib /usr/lib/* /usr/lib64 /lib /lib64 /System/*", path))
+        continue;
       // CMake removes its own run paths at install.
       if (environment.build && isWithin(path, environment.build->root.path)) continue;
       Finding finding = unit.about("absolute-rpath", *node);
@@ -15,7 +16,8 @@ void checkRunPaths(const Unit& unit, Findings& findings) {
       finding.headline = "searches a directory of the machine that built it";
       finding.library = path;
       finding.details = {{"rpath", path.str()}};
-      finding.fix = cat("remove that run path, or make it relative to ", node->image->format == Format::MachO ? "@loader_path" : "$ORIGIN");
+      finding.fix = cat("remove that run path, or make it relative to ",
+                        node->image->format == Format::MachO ? "@loader_path" : "$ORIGIN");
       finding.group = finding.fix;
       findings.push_back(std::move(finding));
     }

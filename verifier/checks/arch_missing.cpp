@@ -9,12 +9,14 @@ namespace {
 
 void checkMembers(const Unit& unit, const UnitFile& entry, StringRef arch, Findings& findings) {
   const BuildTarget* owner = unit.ownerOf(entry.place);
-  for (const Image* member : membersWithout(entry.file->binary, arch, owner != nullptr && owner->isCompiled())) {
+  for (const Image* member :
+       membersWithout(entry.file->binary, arch, owner != nullptr && owner->isCompiled())) {
     Finding finding = unit.about("arch-mismatch", entry.place, arch);
     finding.headline = "has a member for another architecture";
     finding.library = member->member;
     finding.details = {{"found", cat(member->member, " is ", member->arch)}};
-    finding.fix = cat("build that member for ", arch, "; an assembler or a custom command may not be given the architecture");
+    finding.fix = cat("build that member for ", arch,
+                      "; an assembler or a custom command may not be given the architecture");
     finding.group = cat(finding.file, arch);
     findings.push_back(std::move(finding));
   }
@@ -27,7 +29,8 @@ Strings usualArch(const Binary& archive) {
   const auto members = [&](const std::string& arch) {
     return llvm::count_if(archive.images, [&](const Image& image) { return image.arch == arch; });
   };
-  return {*llvm::max_element(arches, [&](const auto& left, const auto& right) { return members(left) < members(right); })};
+  return {*llvm::max_element(
+      arches, [&](const auto& left, const auto& right) { return members(left) < members(right); })};
 }
 
 void checkFile(const Unit& unit, const UnitFile& entry, Findings& findings) {
@@ -45,7 +48,9 @@ void checkFile(const Unit& unit, const UnitFile& entry, Findings& findings) {
       checkMembers(unit, entry, arch, findings);
     }
   }
-  const auto isUntold = [](const Image& image) { return image.kind == ImageKind::Object && image.arch.empty(); };
+  const auto isUntold = [](const Image& image) {
+    return image.kind == ImageKind::Object && image.arch.empty();
+  };
   if (!unit.arches.empty() && llvm::any_of(binary.images, isUntold)) {
     Finding finding = unit.about("arch-missing", entry.place, "");
     finding.severity = Severity::Unverified;
@@ -71,7 +76,8 @@ void checkArchitectures(const Unit& unit, Findings& findings) {
           })) {
         continue;
       }
-      Finding finding = unit.about(binary.slice(root.image->arch) != nullptr ? "platform-mismatch" : "arch-mismatch", root);
+      Finding finding =
+          unit.about(binary.slice(root.image->arch) != nullptr ? "platform-mismatch" : "arch-mismatch", root);
       finding.headline = "cannot be loaded by its host";
       finding.library = host.display();
       finding.details = {{"found", cat(host.display(), " is ", archList(binary.arches()))}};

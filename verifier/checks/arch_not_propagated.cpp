@@ -22,7 +22,8 @@ Strings canonicalArches(const Strings& names) {
 }
 
 StringRef sdkKind(StringRef sysroot) {
-  for (const StringRef kind : {"macosx", "iphoneos", "iphonesimulator", "appletvos", "appletvsimulator", "watchos", "watchsimulator", "xros", "xrsimulator"}) {
+  for (const StringRef kind : {"macosx", "iphoneos", "iphonesimulator", "appletvos", "appletvsimulator",
+                               "watchos", "watchsimulator", "xros", "xrsimulator"}) {
     if (fileName(sysroot.rtrim('/')).starts_with_insensitive(kind)) return kind;
   }
   return {};
@@ -30,7 +31,8 @@ StringRef sdkKind(StringRef sysroot) {
 
 class ConfigurationCheck {
  public:
-  ConfigurationCheck(const Build& build, const Store& store) : build_(build), store_(store), goal_(goalOf(build, store)) {
+  ConfigurationCheck(const Build& build, const Store& store)
+      : build_(build), store_(store), goal_(goalOf(build, store)) {
     for (const BuildTarget& target : build.targets) {
       for (const std::string& link : target.links) users_[link].push_back(&target);
     }
@@ -44,7 +46,9 @@ class ConfigurationCheck {
       if (role == Role::HostTool) continue;
       checkArches(target, role);
       checkSdk(target);
-      if (role == Role::Product) llvm::move(checkKnownInputs(build_, target, goal_, /*built=*/false, store_), std::back_inserter(findings_));
+      if (role == Role::Product)
+        llvm::move(checkKnownInputs(build_, target, goal_, /*built=*/false, store_),
+                   std::back_inserter(findings_));
     }
     return std::move(findings_);
   }
@@ -63,7 +67,8 @@ class ConfigurationCheck {
     const Strings arches = archesOf(target);
     Strings missing;
     if (isOpen(target.toolchain.arches) || (arches.empty() && !goal_.askedByName)) return missing;
-    llvm::copy_if(goal_.arches, std::back_inserter(missing), [&](const std::string& arch) { return !llvm::is_contained(arches, arch); });
+    llvm::copy_if(goal_.arches, std::back_inserter(missing),
+                  [&](const std::string& arch) { return !llvm::is_contained(arches, arch); });
     return missing;
   }
 
@@ -74,7 +79,8 @@ class ConfigurationCheck {
     if (target.isCompiled() && lacking(target).empty()) return Role::Product;
     const auto users = users_.find(target.name);
     if (users == users_.end()) {
-      const bool forThisMachine = arches.empty() || (target.type == "EXECUTABLE" && arches == Strings{machineArch().str()});
+      const bool forThisMachine =
+          arches.empty() || (target.type == "EXECUTABLE" && arches == Strings{machineArch().str()});
       return forThisMachine ? Role::MaybeHostTool : Role::Product;
     }
     Role role = Role::HostTool;
@@ -83,14 +89,19 @@ class ConfigurationCheck {
   }
 
   Finding about(StringRef rule, const BuildTarget& target) const {
-    return {.rule = rule, .file = target.name, .details = {{"in", onDisk(target.directory).display()}}, .target = target.name};
+    return {.rule = rule,
+            .file = target.name,
+            .details = {{"in", onDisk(target.directory).display()}},
+            .target = target.name};
   }
 
   /// The line that overrides a variable for a target: in its directory, or in one above.
   std::string overrideAdvice(const BuildTarget& target, StringRef variable, StringRef otherwise) const {
-    for (StringRef directory = target.directory; directory.size() > 1 && directory != build_.sourceDirectory; directory = parentPath(directory)) {
+    for (StringRef directory = target.directory; directory.size() > 1 && directory != build_.sourceDirectory;
+         directory = parentPath(directory)) {
       if (const std::optional<SourceLine> line = findCommand(directory, "set unset", variable)) {
-        return cat("remove the line at ", onDisk(line->file).display(), ":", line->line, ", or put it inside if(NOT ", variable, ")");
+        return cat("remove the line at ", onDisk(line->file).display(), ":", line->line,
+                   ", or put it inside if(NOT ", variable, ")");
       }
     }
     return otherwise.str();
@@ -102,13 +113,20 @@ class ConfigurationCheck {
       Finding finding = about("arch-not-propagated", target);
       finding.arch = arch;
       finding.headline = cat("is a target that will not be built for ", arch);
-      finding.details.insert(finding.details.end(), {{"got", archList(arches)}, {"wanted", archList(goal_.arches)}});
-      const std::string property = cat("set_target_properties(", target.name, " PROPERTIES OSX_ARCHITECTURES \"", llvm::join(goal_.arches, ";"), "\")");
-      finding.fix = !goal_.askedByName ? "remove the --target or -arch from its compile options"
-                                       : cat(overrideAdvice(target, "CMAKE_OSX_ARCHITECTURES", "find what overrides CMAKE_OSX_ARCHITECTURES for it"), "; or add ", property);
+      finding.details.insert(finding.details.end(),
+                             {{"got", archList(arches)}, {"wanted", archList(goal_.arches)}});
+      const std::string property =
+          cat("set_target_properties(", target.name, " PROPERTIES OSX_ARCHITECTURES \"",
+              llvm::join(goal_.arches, ";"), "\")");
+      finding.fix = !goal_.askedByName
+                        ? "remove the --target or -arch from its compile options"
+                        : cat(overrideAdvice(target, "CMAKE_OSX_ARCHITECTURES",
+                                             "find what overrides CMAKE_OSX_ARCHITECTURES for it"),
+                              "; or add ", property);
       if (role == Role::MaybeHostTool) {
         finding.severity = Severity::Warning;
-        finding.fix = cat("if it runs during the build, add HOST_TOOLS ", target.name, " to verify_arch_propagation; otherwise ", finding.fix);
+        finding.fix = cat("if it runs during the build, add HOST_TOOLS ", target.name,
+                          " to verify_arch_propagation; otherwise ", finding.fix);
       }
       finding.group = cat(target.directory, arch);
       findings_.push_back(std::move(finding));
@@ -116,7 +134,8 @@ class ConfigurationCheck {
   }
 
   void checkSdk(const BuildTarget& target) {
-    const auto differs = [&](StringRef rule, StringRef variable, StringRef headline, const std::string& got, const std::string& wanted) {
+    const auto differs = [&](StringRef rule, StringRef variable, StringRef headline, const std::string& got,
+                             const std::string& wanted) {
       Finding finding = about(rule, target);
       finding.headline = headline;
       finding.details.insert(finding.details.end(), {{"got", got}, {"wanted", wanted}});
@@ -125,14 +144,18 @@ class ConfigurationCheck {
       findings_.push_back(std::move(finding));
     };
     Version floor = goal_.minOs;
-    if (floor && goal_.arches.size() == 1 && goal_.platform == Platform::MacOs) floor = std::max(floor, oldestMacOs(goal_.arches[0]));
+    if (floor && goal_.arches.size() == 1 && goal_.platform == Platform::MacOs)
+      floor = std::max(floor, oldestMacOs(goal_.arches[0]));
     if (floor && Version::parse(target.toolchain.minOs).value_or(Version{}) > floor) {
-      differs("min-os-too-new", "CMAKE_OSX_DEPLOYMENT_TARGET", "is a target with a newer deployment target than the project's", target.toolchain.minOs, build_.asked.minOs);
+      differs("min-os-too-new", "CMAKE_OSX_DEPLOYMENT_TARGET",
+              "is a target with a newer deployment target than the project's", target.toolchain.minOs,
+              build_.asked.minOs);
     }
     const StringRef got = sdkKind(target.toolchain.sysroot);
     const StringRef wanted = sdkKind(build_.asked.sysroot);
     if (!got.empty() && !wanted.empty() && got != wanted) {
-      differs("platform-mismatch", "CMAKE_OSX_SYSROOT", "is a target with another platform's SDK", target.toolchain.sysroot, build_.asked.sysroot);
+      differs("platform-mismatch", "CMAKE_OSX_SYSROOT", "is a target with another platform's SDK",
+              target.toolchain.sysroot, build_.asked.sysroot);
     }
   }
 

@@ -4,8 +4,9 @@ namespace linkproof {
 
 Findings runChecks(const Unit& unit) {
   constexpr void (*kChecks[])(const Unit&, Findings&) = {
-      checkReadable,     checkArchitectures, checkLibraries,   checkPlatforms,   checkVersions,   checkSymbols,
-      checkMinOs,        checkRunPaths,      checkWheelTags,   checkNpmManifest, checkSignatures, checkStacks,
+      checkReadable,     checkArchitectures, checkLibraries,   checkPlatforms,
+      checkVersions,     checkSymbols,       checkMinOs,       checkRunPaths,
+      checkWheelTags,    checkNpmManifest,   checkSignatures,  checkStacks,
       checkLoadCommands, checkSegments,      checkDefinitions, checkEntryPoints,
   };
   Findings findings;

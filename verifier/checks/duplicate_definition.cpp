@@ -12,13 +12,17 @@ namespace linkproof {
 namespace {
 
 bool isRegisterer(StringRef symbol) {
-  return symbol.contains("14FlagRegistererC") && (symbol.contains("N6google") || symbol.contains("N6gflags"));
+  symbol = symbol.substr(symbol.starts_with("__") ? 1 : 0);
+  return symbol.starts_with("_ZN6google14FlagRegistererC") ||
+         symbol.starts_with("_ZN6gflags14FlagRegistererC");
 }
 
 // An executable exports only the constructors that its libraries use: one for each type of flag.
 bool exportsRegisterer(const Image& image) {
   for (const StringRef scope : {"6google", "6gflags"}) {
-    const auto exportsFor = [&](StringRef type) { return image.exports(decorated(image.format, cat("_ZN", scope, "14FlagRegistererC1I", type))); };
+    const auto exportsFor = [&](StringRef type) {
+      return image.exports(decorated(image.format, cat("_ZN", scope, "14FlagRegistererC1I", type)));
+    };
     if (exportsFor("NSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEEEEPKcS9_S9_PT_SB_")) return true;
     for (const StringRef type : {"b", "i", "j", "l", "m", "x", "y", "d"}) {
       if (exportsFor(cat(type, "EEPKcS3_S3_PT_S5_"))) return true;
@@ -28,7 +32,8 @@ bool exportsRegisterer(const Image& image) {
 }
 
 bool isFlag(StringRef symbol) {
-  return inTable("ZN3fL* ZN4fL* ZN5fL*", symbol.ltrim('_')) && symbol.contains("FLAGS_") && !symbol.contains("FLAGS_no");
+  return inTable("ZN3fL* ZN4fL* ZN5fL*", symbol.ltrim('_')) && symbol.contains("FLAGS_") &&
+         !symbol.contains("FLAGS_no");
 }
 
 struct Globals {
@@ -39,20 +44,25 @@ struct Globals {
 Globals globalsOf(const Store& store, const Image& image) {
   std::vector<StringRef> names = image.symbols->globals();
   Globals globals;
-  globals.registersFlags = exportsRegisterer(image) || llvm::any_of(store.imports(image).list, [](const Import& import) { return isRegisterer(import.name); });
+  globals.registersFlags =
+      exportsRegisterer(image) ||
+      llvm::any_of(store.imports(image).list, [](const Import& import) { return isRegisterer(import.name); });
   if (globals.registersFlags) {
     // A hidden flag registers itself all the same, and only the linker's symbol table shows it.
     llvm::DenseSet<StringRef> copies;
     for (const Import& import : store.imports(image).list) copies.insert(import.name);
     image.symbols->forEach([&](const Symbol& symbol) {
-      if (symbol.defined && !symbol.exported && isFlag(symbol.name) && !copies.contains(symbol.name)) names.push_back(symbol.name);
+      if (symbol.defined && !symbol.exported && isFlag(symbol.name) && !copies.contains(symbol.name))
+        names.push_back(symbol.name);
     });
   }
   for (const StringRef name : names) {
     // Reserved C names belong to start-up files and compilers, which put them into every image.
     // Vtables, guards and the statics of inline functions are meant to be merged.
     const StringRef plain = undecorated(image.format, name);
-    if (isMangled(name) ? !inTable("_ZT* _ZG* _ZZ*", plain) : !plain.starts_with("_") && plain != "NXArgc" && plain != "NXArgv" && plain != "environ") {
+    if (isMangled(name)
+            ? !inTable("_ZT* _ZG* _ZZ*", plain)
+            : !plain.starts_with("_") && plain != "NXArgc" && plain != "NXArgv" && plain != "environ") {
       globals.names.emplace_back(gnuHash(name), name);
     }
   }
@@ -66,19 +76,25 @@ struct Holder {
   const Globals* globals;
 };
 
-std::optional<Finding> duplicate(const Unit& unit, StringRef name, const Holder& first, const Holder& second) {
+std::optional<Finding> duplicate(const Unit& unit, StringRef name, const Holder& first,
+                                 const Holder& second) {
   const bool aborts = isFlag(name) && first.globals->registersFlags && second.globals->registersFlags;
   // An executable may replace a library's global on purpose, and a hidden one is no one else's.
-  const bool deliberate = first.node->image->kind == ImageKind::Executable || first.node->system || second.node->system;
-  if (!aborts && (deliberate || !first.node->image->exports(name) || !second.node->image->exports(name))) return std::nullopt;
+  const bool deliberate =
+      first.node->image->kind == ImageKind::Executable || first.node->system || second.node->system;
+  if (!aborts && (deliberate || !first.node->image->exports(name) || !second.node->image->exports(name)))
+    return std::nullopt;
   Finding finding = unit.about("duplicate-definition", *second.node);
   finding.severity = aborts ? Severity::Error : Severity::Warning;
-  finding.headline = aborts ? "will abort at start: a flag is registered twice" : "defines a global that another loaded image defines too";
+  finding.headline = aborts ? "will abort at start: a flag is registered twice"
+                            : "defines a global that another loaded image defines too";
   finding.rawSymbol = name;
   finding.symbol = sourceName(second.node->image->format, name);
   finding.library = unit.placeOf(*first.node).display();
   finding.details = {{"twice", finding.symbol}, {"also", finding.library}};
-  finding.fix = "link the object or static library that defines it into one shared library only, and link the other to that";
+  finding.fix =
+      "link the object or static library that defines it into one shared library only, and link the other to "
+      "that";
   finding.group = aborts ? cat(finding.file, finding.library) : "duplicates";
   return finding;
 }
@@ -92,13 +108,16 @@ void checkDefinitions(const Unit& unit, Findings& findings) {
     for (const Node& node : process.nodes) {
       // Of the system's libraries only a gflags user matters, and those need it by name.
       const auto isGflags = [](const Dependency& dependency) { return dependency.name.contains("gflags"); };
-      const bool matters = !node.system || node.image->id.contains("gflags") || llvm::any_of(node.image->dependencies, isGflags);
-      if (matters && node.image->symbols && indexOfImage.try_emplace(node.image, images.size()).second) images.push_back(node.image);
+      const bool matters = !node.system || node.image->id.contains("gflags") ||
+                           llvm::any_of(node.image->dependencies, isGflags);
+      if (matters && node.image->symbols && indexOfImage.try_emplace(node.image, images.size()).second)
+        images.push_back(node.image);
     }
   }
   if (images.size() < 2) return;
   std::vector<Globals> globals(images.size());
-  forEachIndex(images.size(), 16, [&](size_t index) { globals[index] = globalsOf(unit.store(), *images[index]); });
+  forEachIndex(images.size(), 16,
+               [&](size_t index) { globals[index] = globalsOf(unit.store(), *images[index]); });
 
   // Few names occur twice in the whole unit, so those are found first, and each process asks only for them.
   std::vector<std::tuple<uint32_t, StringRef, size_t>> all;
@@ -108,8 +127,11 @@ void checkDefinitions(const Unit& unit, Findings& findings) {
   llvm::sort(all);
   std::vector<std::vector<StringRef>> shared(images.size());
   for (size_t index = 0; index < all.size(); ++index) {
-    const auto same = [&](size_t other) { return other < all.size() && std::get<1>(all[other]) == std::get<1>(all[index]); };
-    if (same(index - 1) || same(index + 1)) shared[std::get<2>(all[index])].push_back(std::get<1>(all[index]));
+    const auto same = [&](size_t other) {
+      return other < all.size() && std::get<1>(all[other]) == std::get<1>(all[index]);
+    };
+    if (same(index - 1) || same(index + 1))
+      shared[std::get<2>(all[index])].push_back(std::get<1>(all[index]));
   }
 
   std::set<std::pair<const Image*, StringRef>> reported;

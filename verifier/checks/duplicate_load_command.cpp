@@ -26,7 +26,8 @@ void checkLoadCommands(const Unit& unit, Findings& findings) {
       count("LC_RPATH", rpath, "pass that -rpath once, or remove one with install_name_tool -delete_rpath");
     }
     for (const Dependency& dependency : image.dependencies) {
-      // lld both loads and re-exports a library. Only the strict SDKs mind, and nothing but the linker is at fault.
+      // lld both loads and re-exports a library. Only the strict SDKs mind, and nothing but the linker is at
+      // fault.
       if (dependency.reexported && image.macho.sdk < kFirstStrictSdk) continue;
       count("LC_LOAD_DYLIB", dependency.name, "link that library once");
     }

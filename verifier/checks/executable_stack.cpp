@@ -9,7 +9,8 @@ Strings objectsToBlame(const Unit& unit, const Place& place) {
   if (unit.build == nullptr) return names;
   for (const std::string& path : recordedLinkInputs(*unit.build, place.path)) {
     for (const Image& image : unit.store().open(onDisk(path)).binary.images) {
-      if (image.kind == ImageKind::Object && image.elf.executableStack) names.push_back(objectName(onDisk(path), image));
+      if (image.kind == ImageKind::Object && image.elf.executableStack)
+        names.push_back(objectName(onDisk(path), image));
     }
   }
   return names;
@@ -27,7 +28,8 @@ bool isOpenedAtRunTime(const Unit& unit, const Process& process) {
 void checkStacks(const Unit& unit, Findings& findings) {
   for (const auto& [process, node] : unit.ownImages()) {
     const Image& image = *node->image;
-    if (!image.elf.executableStack || image.kind != ImageKind::Library || !image.runsOn(Platform::Glibc)) continue;
+    if (!image.elf.executableStack || image.kind != ImageKind::Library || !image.runsOn(Platform::Glibc))
+      continue;
     const bool inModule = llvm::any_of(unit.processes, [&](const Process& other) {
       return other.nodeOfImage.contains(&image) && isOpenedAtRunTime(unit, other);
     });

@@ -47,14 +47,17 @@ std::map<std::string, Child> childrenOf(const std::string& top, const Store& sto
     if (entry.type != EntryType::File || isScratch(StringRef(entry.path).substr(top.size()))) continue;
     if (!looksLikeBinary(llvm::expectedToOptional(disk().head(entry.path)).value_or(""))) continue;
     const Binary& binary = store.open(onDisk(entry.path)).binary;
-    if (binary.arches().empty() || binary.images.empty() || (!binary.archive && !binary.images.front().isLoadable())) continue;
+    if (binary.arches().empty() || binary.images.empty() ||
+        (!binary.archive && !binary.images.front().isLoadable()))
+      continue;
     StringRef directory = parentPath(entry.path);
     while (!children.contains(directory.str())) directory = parentPath(directory);
     children[directory.str()].products.push_back({onDisk(entry.path), &binary});
   }
   // A project may build its own generators for the build machine. Its libraries are what get linked.
   for (auto& [directory, child] : children) {
-    if (llvm::any_of(child.products, std::mem_fn(&Product::isLibrary))) llvm::erase_if(child.products, std::not_fn(&Product::isLibrary));
+    if (llvm::any_of(child.products, std::mem_fn(&Product::isLibrary)))
+      llvm::erase_if(child.products, std::not_fn(&Product::isLibrary));
   }
   return children;
 }
@@ -62,7 +65,10 @@ std::map<std::string, Child> childrenOf(const std::string& top, const Store& sto
 class ExternalCheck {
  public:
   ExternalCheck(const Build& build, const BuildTarget& project, const Store& store)
-      : build_(build), project_(project), goal_(goalOf(build, store)), top_(foldedPath(absolutePath(project.directories.front()))),
+      : build_(build),
+        project_(project),
+        goal_(goalOf(build, store)),
+        top_(foldedPath(absolutePath(project.directories.front()))),
         children_(childrenOf(top_, store)) {}
 
   Findings run() && {
@@ -79,7 +85,8 @@ class ExternalCheck {
   bool isLinked(const Child& child) const {
     const auto isProduct = [&](StringRef link) {
       const auto isBelow = [&](const std::string& directory) { return isWithin(link, directory); };
-      const bool elsewhere = isAbsolute(link) && !isBelow(build_.binaryDirectory) && llvm::none_of(project_.directories, isBelow);
+      const bool elsewhere = isAbsolute(link) && !isBelow(build_.binaryDirectory) &&
+                             llvm::none_of(project_.directories, isBelow);
       if (elsewhere || build_.named(link) != nullptr) return false;
       link.consume_front("-l");
       return llvm::any_of(child.products, [&](const Product& product) {
@@ -89,8 +96,10 @@ class ExternalCheck {
     };
     return llvm::any_of(build_.targets, [&](const BuildTarget& target) {
       // An imported target of a subdirectory is not visible, but what waits for a library means to link it.
-      const bool waits = target.isCompiled() && llvm::is_contained(target.needs, project_.name) && children_.size() == 1;
-      return !target.hostTool && (llvm::any_of(target.links, isProduct) || (!target.isCompiled() && llvm::any_of(target.files, isProduct)) ||
+      const bool waits =
+          target.isCompiled() && llvm::is_contained(target.needs, project_.name) && children_.size() == 1;
+      return !target.hostTool && (llvm::any_of(target.links, isProduct) ||
+                                  (!target.isCompiled() && llvm::any_of(target.files, isProduct)) ||
                                   (waits && child.products.front().isLibrary()));
     });
   }
@@ -100,7 +109,8 @@ class ExternalCheck {
     BuildTarget blamed = project_;
     if (directory != top_) {
       StringRef name = fileName(directory);
-      blamed.name = name.consume_back("-build") ? name.str() : child.cached("CMAKE_PROJECT_NAME").value_or(name.str());
+      blamed.name =
+          name.consume_back("-build") ? name.str() : child.cached("CMAKE_PROJECT_NAME").value_or(name.str());
       finding.file = blamed.name;
       finding.details.push_back({"in", describe(project_)});
     }
@@ -121,13 +131,16 @@ class ExternalCheck {
     if (givenNothing && forThisMachine && !isLinked(child)) {
       finding.rule = "arch-not-propagated";
       finding.severity = Severity::Warning;
-      finding.fix = cat("if it runs during the build, add HOST_TOOLS ", project_.name, " to verify_arch_propagation; otherwise ", finding.fix);
+      finding.fix = cat("if it runs during the build, add HOST_TOOLS ", project_.name,
+                        " to verify_arch_propagation; otherwise ", finding.fix);
     }
     findings_.push_back(std::move(finding));
   }
 
   void checkArch(const std::string& directory, const Child& child, const std::string& arch) {
-    if (!llvm::all_of(child.products, [&](const Product& product) { return lacksArch(*product.binary, arch); })) return;
+    if (!llvm::all_of(child.products,
+                      [&](const Product& product) { return lacksArch(*product.binary, arch); }))
+      return;
     const bool byVariable = goal_.askedByName && !child.cache.empty();
     const Product& first = child.products.front();
     Finding finding = about(byVariable ? "arch-not-propagated" : "arch-mismatch", directory, child, arch);
@@ -135,9 +148,11 @@ class ExternalCheck {
     finding.library = first.place.display();
     const std::string given = child.cached("CMAKE_OSX_ARCHITECTURES").value_or("");
     if (byVariable) addSetting(child, "CMAKE_OSX_ARCHITECTURES", llvm::join(goal_.arches, ";"), finding);
-    finding.details.push_back({"found", cat(finding.library, ", built for ", archList(first.binary->arches()))});
+    finding.details.push_back(
+        {"found", cat(finding.library, ", built for ", archList(first.binary->arches()))});
     if (goal_.arches.size() > 1 && canonicalArch(given) == goal_.arches.front()) {
-      finding.fix = cat("the list was split at its semicolon, and only its first item arrived: ", finding.fix);
+      finding.fix =
+          cat("the list was split at its semicolon, and only its first item arrived: ", finding.fix);
     }
     report(child, given.empty(), std::move(finding));
   }
@@ -148,19 +163,25 @@ class ExternalCheck {
       return !goal_.format || (image.format == *goal_.format && image.runsOn(goal_.platform));
     };
     if (const Product& first = child.products.front(); llvm::none_of(child.products, fits)) {
-      const StringRef wanted = goal_.platform == Platform::Unknown ? formatName(goal_.format.value_or(Format::Elf)) : platformName(goal_.platform);
+      const StringRef wanted = goal_.platform == Platform::Unknown
+                                   ? formatName(goal_.format.value_or(Format::Elf))
+                                   : platformName(goal_.platform);
       Finding finding = about("platform-mismatch", directory, child, wanted);
-      addSetting(child, "CMAKE_OSX_SYSROOT", goal_.format == Format::MachO ? build_.asked.sysroot : "", finding);
-      finding.details.push_back({"found", cat(first.place.display(), ", built for ", first.binary->images.front().systemName())});
+      addSetting(child, "CMAKE_OSX_SYSROOT", goal_.format == Format::MachO ? build_.asked.sysroot : "",
+                 finding);
+      finding.details.push_back(
+          {"found", cat(first.place.display(), ", built for ", first.binary->images.front().systemName())});
       return report(child, child.cached("CMAKE_OSX_ARCHITECTURES").value_or("").empty(), std::move(finding));
     }
     for (const Product& product : child.products) {
       for (const Image& image : product.binary->images) {
         if (!llvm::is_contained(goal_.arches, image.arch) || !isNewerThan(image, goal_.minOs)) continue;
-        Finding finding = about("min-os-too-new", directory, child, cat(image.systemName(), " ", goal_.minOs.str()));
+        Finding finding =
+            about("min-os-too-new", directory, child, cat(image.systemName(), " ", goal_.minOs.str()));
         addSetting(child, "CMAKE_OSX_DEPLOYMENT_TARGET", build_.asked.minOs, finding);
         finding.details.push_back({"found", cat(product.place.display(), ", built for ", minOsOf(image))});
-        return report(child, child.cached("CMAKE_OSX_ARCHITECTURES").value_or("").empty(), std::move(finding));
+        return report(child, child.cached("CMAKE_OSX_ARCHITECTURES").value_or("").empty(),
+                      std::move(finding));
       }
     }
   }

@@ -51,7 +51,8 @@ struct Finding {
   /// The whole finding but its fix, on one line.
   std::string message() const {
     std::string text = title();
-    for (const Detail& detail : details) text += cat("; ", detail.label, detail.label.empty() ? "" : ": ", detail.text);
+    for (const Detail& detail : details)
+      text += cat("; ", detail.label, detail.label.empty() ? "" : ": ", detail.text);
     return text;
   }
 };

@@ -7,14 +7,16 @@
 namespace linkproof {
 namespace {
 
-void collectLinkWords(const Build& build, const BuildTarget& target, bool built, std::set<const BuildTarget*>& seen, Strings& words) {
+void collectLinkWords(const Build& build, const BuildTarget& target, bool built,
+                      std::set<const BuildTarget*>& seen, Strings& words) {
   for (const std::string& directory : target.linkDirectories) words.push_back(cat("-L", directory));
   for (const std::string& link : target.links) {
     const BuildTarget* other = build.named(link);
     if (other == nullptr && StringRef(link).ends_with(".framework")) {
       words.push_back(joinPath(link, fileStem(link)));
     } else if (other == nullptr) {
-      llvm::append_range(words, link.starts_with("-") ? splitWords(link) : Strings{isAbsolute(link) ? link : cat("-l", link)});
+      llvm::append_range(words, link.starts_with("-") ? splitWords(link)
+                                                      : Strings{isAbsolute(link) ? link : cat("-l", link)});
     } else if ((built || !other->isCompiled()) && seen.insert(other).second) {
       llvm::append_range(words, other->files);
       collectLinkWords(build, *other, built, seen, words);
@@ -24,7 +26,8 @@ void collectLinkWords(const Build& build, const BuildTarget& target, bool built,
 
 }  // namespace
 
-Findings checkKnownInputs(const Build& build, const BuildTarget& target, const Goal& goal, bool built, const Store& store) {
+Findings checkKnownInputs(const Build& build, const BuildTarget& target, const Goal& goal, bool built,
+                          const Store& store) {
   std::set<const BuildTarget*> seen;
   Strings words = {"cc"};
   collectLinkWords(build, target, built, seen, words);
@@ -37,7 +40,8 @@ Findings checkKnownInputs(const Build& build, const BuildTarget& target, const G
   // Until the build has run, a file that it makes may be stale.
   llvm::erase_if(link.inputs, [&](const LinkInput& input) {
     const BuildTarget* owner = build.ownerOf(input.place.path);
-    const bool made = isWithin(input.place.path, build.binaryDirectory) || (owner != nullptr && owner->type == "EXTERNAL");
+    const bool made =
+        isWithin(input.place.path, build.binaryDirectory) || (owner != nullptr && owner->type == "EXTERNAL");
     return (made && !built) || (owner != nullptr && owner->hostTool);
   });
   Findings findings = checkLinkInputs(link, target.name, &build);

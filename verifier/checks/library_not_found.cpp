@@ -10,7 +10,8 @@ namespace {
 using Outcome = Attempt::Outcome;
 
 const Attempt* attemptWith(const Edge& edge, Outcome outcome) {
-  const auto attempt = llvm::find_if(edge.attempts, [&](const Attempt& other) { return other.outcome == outcome; });
+  const auto attempt =
+      llvm::find_if(edge.attempts, [&](const Attempt& other) { return other.outcome == outcome; });
   return attempt == edge.attempts.end() ? nullptr : &*attempt;
 }
 
@@ -24,7 +25,8 @@ void listSearch(const Edge& edge, Finding& finding) {
       addOnce(places, cat(candidate.place.path, " (", candidate.how, "; depends on the working directory)"));
     } else if (candidate.route != Route::System || outcome != Outcome::Absent) {
       const Place folded = {candidate.place.tree, foldedPath(candidate.place.path)};
-      addOnce(places, cat(folded.display(), " (", candidate.how, outcome == Outcome::NoLibrary ? "; not a shared library" : "", ")"));
+      addOnce(places, cat(folded.display(), " (", candidate.how,
+                          outcome == Outcome::NoLibrary ? "; not a shared library" : "", ")"));
     }
   }
   if (places.size() > kShown) {
@@ -33,7 +35,8 @@ void listSearch(const Edge& edge, Finding& finding) {
   }
   if (system) places.emplace_back("the system's library directories");
   if (places.empty()) places.emplace_back("nowhere: no LC_RPATH applies");
-  for (const std::string& place : places) finding.details.push_back({&place == places.data() ? "looked" : "", place});
+  for (const std::string& place : places)
+    finding.details.push_back({&place == places.data() ? "looked" : "", place});
 }
 
 std::string relativePath(StringRef from, StringRef to) {
@@ -46,7 +49,8 @@ std::string relativePath(StringRef from, StringRef to) {
 const UnitFile* findInUnit(const Unit& unit, const Node& user, StringRef name) {
   const auto file = llvm::find_if(unit.files, [&](const UnitFile& entry) {
     const Image* image = entry.file->binary.slice(user.image->arch);
-    return image != nullptr && (fileName(entry.place.path).equals_insensitive(fileName(name)) || fileName(image->id) == fileName(name));
+    return image != nullptr && (fileName(entry.place.path).equals_insensitive(fileName(name)) ||
+                                fileName(image->id) == fileName(name));
   });
   return file == unit.files.end() ? nullptr : &*file;
 }
@@ -58,32 +62,40 @@ std::string searchAdvice(const Unit& unit, const Process& process, const Node& u
   }
   const UnitFile* present = findInUnit(unit, user, edge.name);
   if (present != nullptr && !fileName(present->place.path).equals_insensitive(fileName(edge.name))) {
-    return cat("ship ", present->place.display(), " under the name ", fileName(edge.name), " too; a symlink may have been lost");
+    return cat("ship ", present->place.display(), " under the name ", fileName(edge.name),
+               " too; a symlink may have been lost");
   }
-  if (format == Format::Pe) return cat("put the DLL beside ", fileName(process.nodes[process.root].place.path));
+  if (format == Format::Pe)
+    return cat("put the DLL beside ", fileName(process.nodes[process.root].place.path));
   const StringRef origin = format == Format::MachO ? "@loader_path" : "$ORIGIN";
   if (format == Format::MachO && !StringRef(edge.name).starts_with("@rpath/")) {
-    return cat("put the library at that path, or link it with the install name @rpath/", fileName(edge.name), " and add a run path");
+    return cat("put the library at that path, or link it with the install name @rpath/", fileName(edge.name),
+               " and add a run path");
   }
   if (present != nullptr && present->place.tree == unit.placeOf(user).tree) {
     return cat("add the run path ", origin,
-               relativePath(foldedPath(parentPath(unit.placeOf(user).path)), foldedPath(parentPath(present->place.path))),
+               relativePath(foldedPath(parentPath(unit.placeOf(user).path)),
+                            foldedPath(parentPath(present->place.path))),
                " to this file (INSTALL_RPATH in CMake)");
   }
   if (format == Format::Elf && user.loadedBy && process.nodes[*user.loadedBy].image->elf.runpaths) {
-    return "install the library, or give this file a run path to it: the DT_RUNPATH of what loads it is not inherited";
+    return "install the library, or give this file a run path to it: the DT_RUNPATH of what loads it is not "
+           "inherited";
   }
-  return cat("install the library, or add a run path to it, relative to ", origin, " (INSTALL_RPATH in CMake)");
+  return cat("install the library, or add a run path to it, relative to ", origin,
+             " (INSTALL_RPATH in CMake)");
 }
 
 // A name that the file seeks inside its own package, or that is there out of reach, is lost, not external.
 bool isExternal(const Unit& unit, const Node& user, const Edge& edge) {
   if (!unit.environment.selfContained || attemptWith(edge, Outcome::NoLibrary) != nullptr) return false;
   if (isAbsolute(edge.name)) return true;
-  if (findInUnit(unit, user, edge.name) != nullptr && attemptWith(edge, Outcome::Outside) == nullptr) return false;
-  const bool soughtInside = StringRef(edge.name).starts_with("@") || llvm::any_of(edge.attempts, [](const Attempt& attempt) {
-    return attempt.candidate.route == Route::Relative;
-  });
+  if (findInUnit(unit, user, edge.name) != nullptr && attemptWith(edge, Outcome::Outside) == nullptr)
+    return false;
+  const bool soughtInside =
+      StringRef(edge.name).starts_with("@") || llvm::any_of(edge.attempts, [](const Attempt& attempt) {
+        return attempt.candidate.route == Route::Relative;
+      });
   return attemptWith(edge, Outcome::Outside) != nullptr || !soughtInside || user.image->format == Format::Pe;
 }
 
@@ -91,11 +103,14 @@ void describeExternal(const Node& user, const Edge& edge, Finding& finding) {
   finding.rule = "external-dependency";
   finding.headline = "needs a library that is not shipped with it";
   if (const Attempt* outside = attemptWith(edge, Outcome::Outside)) {
-    finding.details.push_back({"found", cat(outside->candidate.place.display(), ", which users will not have")});
+    finding.details.push_back(
+        {"found", cat(outside->candidate.place.display(), ", which users will not have")});
   }
   if (user.image->format == Format::Pe) {
-    finding.fix = cat("ship the DLL beside this file, or link it statically",
-                      isRedistributable(edge.name) ? "; it comes from the Visual C++ redistributable, not from Windows" : "");
+    finding.fix =
+        cat("ship the DLL beside this file, or link it statically",
+            isRedistributable(edge.name) ? "; it comes from the Visual C++ redistributable, not from Windows"
+                                         : "");
   } else {
     finding.fix = cat("ship the library and load it relative to ",
                       user.image->format == Format::MachO ? "@loader_path (delocate" : "$ORIGIN (auditwheel",
@@ -118,8 +133,9 @@ Finding missingLibrary(const Unit& unit, const Process& process, const Node& use
     const Binary& binary = wrong->file->binary;
     const BuildTarget* owner = unit.ownerOf(wrong->candidate.place);
     finding.rule = arch ? "arch-mismatch" : "platform-mismatch";
-    finding.details.push_back({"found", cat(describe(wrong->candidate.place, owner), ", built for ",
-                                            arch ? archList(binary.arches()) : binary.images.front().systemName().str())});
+    finding.details.push_back(
+        {"found", cat(describe(wrong->candidate.place, owner), ", built for ",
+                      arch ? archList(binary.arches()) : binary.images.front().systemName().str())});
     finding.fix = rebuildAdvice(owner, arch ? user.image->arch : user.image->systemName());
   } else if (isExternal(unit, user, edge)) {
     describeExternal(user, edge, finding);
@@ -164,7 +180,8 @@ void checkLibraries(const Unit& unit, Findings& findings) {
       }
       for (const Edge& edge : node.edges) {
         if (edge.state == Edge::State::Missing) findings.push_back(missingLibrary(unit, process, node, edge));
-        if (edge.state == Edge::State::Unseen && edge.system == nullptr) findings.push_back(unseenLibrary(unit, node, edge));
+        if (edge.state == Edge::State::Unseen && edge.system == nullptr)
+          findings.push_back(unseenLibrary(unit, node, edge));
       }
     }
   }

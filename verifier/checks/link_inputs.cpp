@@ -19,14 +19,18 @@ class InputCheck {
       return add("arch-mismatch", input, nullptr, arch, archList(binary.arches()), arch);
     }
     if (binary.archive) {
-      for (const Image* member : membersWithout(binary, arch, false)) add("arch-mismatch", input, member, arch, member->arch, arch);
+      for (const Image* member : membersWithout(binary, arch, false))
+        add("arch-mismatch", input, member, arch, member->arch, arch);
     }
     const Image* wrongSystem = nullptr;
     const Image* newest = nullptr;
     for (const Image& image : binary.images) {
-      if (image.kind == ImageKind::Inert || (binary.archive ? image.arch != arch : &image != binary.slice(arch, link_.platform))) continue;
+      if (image.kind == ImageKind::Inert ||
+          (binary.archive ? image.arch != arch : &image != binary.slice(arch, link_.platform)))
+        continue;
       if (image.format != link_.format || !image.runsOn(link_.platform)) wrongSystem = &image;
-      if (isNewerThan(image, link_.line.minOs) && (newest == nullptr || image.minOs > newest->minOs)) newest = &image;
+      if (isNewerThan(image, link_.line.minOs) && (newest == nullptr || image.minOs > newest->minOs))
+        newest = &image;
     }
     if (wrongSystem != nullptr) {
       add("platform-mismatch", input, nullptr, arch, wrongSystem->systemName(),
@@ -46,15 +50,18 @@ class InputCheck {
     return finding;
   }
 
-  void add(StringRef rule, const LinkInput& input, const Image* member, StringRef arch, StringRef has, StringRef wanted) {
+  void add(StringRef rule, const LinkInput& input, const Image* member, StringRef arch, StringRef has,
+           StringRef wanted) {
     const BuildTarget* owner = build_ != nullptr ? build_->ownerOf(input.place.path) : nullptr;
     Finding finding = start(input, arch);
     finding.rule = rule;
     finding.headline = cat("links an input that is not built for ", wanted);
     const std::string what = describe(input.place, owner);
-    finding.details = {{"found", cat(member != nullptr ? cat("member ", member->member, " of ") : "", what, ", built for ", has)}};
+    finding.details = {{"found", cat(member != nullptr ? cat("member ", member->member, " of ") : "", what,
+                                     ", built for ", has)}};
     finding.fix = member != nullptr ? cat("build that member for ", wanted) : rebuildAdvice(owner, wanted);
-    finding.group = cat(user_, arch, owner != nullptr || member != nullptr ? what : parentPath(input.place.path).str());
+    finding.group =
+        cat(user_, arch, owner != nullptr || member != nullptr ? what : parentPath(input.place.path).str());
     if (member != nullptr) finding.library = cat(finding.library, "(", member->member, ")");
     findings_.push_back(std::move(finding));
   }

@@ -53,13 +53,18 @@ constexpr Ceiling kCeilings[] = {
 };
 
 // Libraries and unnumbered versions that only later policies allow. GLIBC_PRIVATE is never allowed.
-constexpr std::pair<StringRef, unsigned> kLateNames[] = {
-    {"libexpat.so.1", 12}, {"libmvec.so.1", 24}, {"CXXABI_FLOAT128", 24}, {"GLIBC_ABI_DT_RELR", 36}, {"GLIBC_PRIVATE", UINT_MAX}};
+constexpr std::pair<StringRef, unsigned> kLateNames[] = {{"libexpat.so.1", 12},
+                                                         {"libmvec.so.1", 24},
+                                                         {"CXXABI_FLOAT128", 24},
+                                                         {"GLIBC_ABI_DT_RELR", 36},
+                                                         {"GLIBC_PRIVATE", UINT_MAX}};
 
-constexpr std::pair<StringRef, unsigned> kFirstMinors[] = {{"x86_64", 5}, {"i386", 5}, {"riscv64", 31}, {"loongarch64", 36}};
+constexpr std::pair<StringRef, unsigned> kFirstMinors[] = {
+    {"x86_64", 5}, {"i386", 5}, {"riscv64", 31}, {"loongarch64", 36}};
 
 bool isTooLate(StringRef name, unsigned minor) {
-  return llvm::any_of(kLateNames, [&](const auto& late) { return late.first == name && minor < late.second; });
+  return llvm::any_of(kLateNames,
+                      [&](const auto& late) { return late.first == name && minor < late.second; });
 }
 
 bool isAllowed(StringRef name, StringRef arch, unsigned minor) {
@@ -67,12 +72,14 @@ bool isAllowed(StringRef name, StringRef arch, unsigned minor) {
   const std::optional<Version> version = Version::parse(number);
   if (!version) return !isTooLate(name, minor);
   // The first arm64 distributions had glibc 2.17 with a few symbols of 2.18.
-  if (family == "GLIBC") return *version <= Version{{2, minor == 17 && arch == "arm64" ? 18 : minor, UINT_MAX}};
+  if (family == "GLIBC")
+    return *version <= Version{{2, minor == 17 && arch == "arm64" ? 18 : minor, UINT_MAX}};
   std::optional<Version> ceiling;
   bool governed = false;
   for (const Ceiling& row : kCeilings) {
     governed = governed || row.family == family;
-    if (row.family == family && row.fromMinor <= minor && inTable(row.arches, arch)) ceiling = Version::parse(row.newest);
+    if (row.family == family && row.fromMinor <= minor && inTable(row.arches, arch))
+      ceiling = Version::parse(row.newest);
   }
   return !governed || minor > std::end(kPolicyMinors)[-1] || (ceiling && *version <= *ceiling);
 }
@@ -85,7 +92,8 @@ std::optional<std::string> manylinuxViolation(const Image& image, unsigned minor
   std::pair<Version, std::string> worst;
   for (const VersionNeed& need : image.elf.versionNeeds) {
     if (isBundled(need.library) || isAllowed(need.version, image.arch, minor)) continue;
-    worst = std::max(worst, {Version::parse(need.version.rsplit('_').second).value_or(Version{}), cat(need.version, " of ", need.library)});
+    worst = std::max(worst, {Version::parse(need.version.rsplit('_').second).value_or(Version{}),
+                             cat(need.version, " of ", need.library)});
   }
   if (!worst.second.empty()) return worst.second;
   for (const Dependency& dependency : image.dependencies) {

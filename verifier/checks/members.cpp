@@ -13,7 +13,8 @@ std::vector<const Image*> membersWithout(const Binary& archive, StringRef arch, 
   // is no build of its own: libtool made it out of strays.
   llvm::StringSet<> separateBuilds;
   for (const Image& member : archive.images) {
-    if (!builtAsOne && !archive.slices.empty() && present.contains(member.member)) separateBuilds.insert(member.arch);
+    if (!builtAsOne && !archive.slices.empty() && present.contains(member.member))
+      separateBuilds.insert(member.arch);
   }
   std::vector<const Image*> lacking;
   for (const Image& member : archive.images) {

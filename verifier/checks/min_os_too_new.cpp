@@ -7,7 +7,8 @@ namespace linkproof {
 
 bool isNewerThan(const Image& image, Version floor) {
   if (!floor || image.macho.stub || (image.format == Format::Elf) != (floor.parts[0] < 10)) return false;
-  return image.minOs > std::max(floor, image.platform() == Platform::MacOs ? oldestMacOs(image.arch) : Version{});
+  return image.minOs >
+         std::max(floor, image.platform() == Platform::MacOs ? oldestMacOs(image.arch) : Version{});
 }
 
 std::string minOsOf(const Image& image) {
@@ -19,12 +20,15 @@ void describeTooNew(const Image& image, const std::string& culprit, Version floo
   const BuildTarget* owner = build != nullptr ? build->ownerOf(culpritPath) : nullptr;
   finding.rule = "min-os-too-new";
   finding.headline = cat("should run on ", floor.str(), " but needs ", minOsOf(image));
-  finding.details = {{"found", cat(culprit, owner != nullptr ? cat(" (", describe(*owner), ")") : "", " is built for ", minOsOf(image))}};
+  finding.details = {{"found", cat(culprit, owner != nullptr ? cat(" (", describe(*owner), ")") : "",
+                                   " is built for ", minOsOf(image))}};
   const bool prebuilt = owner == nullptr || owner->type == "IMPORTED";
-  finding.fix = !prebuilt                     ? rebuildAdvice(owner, floor.str())
-                : image.format == Format::Elf ? cat("build it against glibc ", floor.str(), ", or raise the floor")
-                                              : cat("build it with the deployment target ", floor.str(), ", or raise yours");
-  if (build != nullptr && prebuilt && !isWithin(culpritPath, build->binaryDirectory)) finding.severity = Severity::Warning;
+  finding.fix = !prebuilt ? rebuildAdvice(owner, floor.str())
+                : image.format == Format::Elf
+                    ? cat("build it against glibc ", floor.str(), ", or raise the floor")
+                    : cat("build it with the deployment target ", floor.str(), ", or raise yours");
+  if (build != nullptr && prebuilt && !isWithin(culpritPath, build->binaryDirectory))
+    finding.severity = Severity::Warning;
 }
 
 void checkMinOs(const Unit& unit, Findings& findings) {
@@ -44,7 +48,8 @@ void checkMinOs(const Unit& unit, Findings& findings) {
       const Node& library = process->nodes[edge.node];
       if (library.system || !isNewerThan(*library.image, node->image->minOs)) continue;
       Finding finding = unit.about("", *node);
-      describeTooNew(*library.image, unit.placeOf(library).display(), node->image->minOs, unit.build, library.place.path, finding);
+      describeTooNew(*library.image, unit.placeOf(library).display(), node->image->minOs, unit.build,
+                     library.place.path, finding);
       finding.severity = Severity::Warning;
       finding.library = edge.name;
       finding.group = cat(edge.name, finding.headline);

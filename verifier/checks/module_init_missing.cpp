@@ -14,14 +14,16 @@ std::vector<EntryPoint> entryPointsLike(const Image& image, StringRef patterns) 
   image.symbols->forEach([&](const Symbol& symbol) {
     const StringRef name = undecorated(image.format, symbol.name);
     // One that lacks extern "C" is mangled as _Z<length><name>.
-    if (symbol.defined && inTable(patterns, name.starts_with("_Z") ? name.substr(2).ltrim("0123456789") : name)) {
+    if (symbol.defined &&
+        inTable(patterns, name.starts_with("_Z") ? name.substr(2).ltrim("0123456789") : name)) {
       found.push_back({name.str(), symbol.exported});
     }
   });
   return found;
 }
 
-Finding missingEntry(const Unit& unit, const Node& node, const std::string& wanted, const std::vector<EntryPoint>& others) {
+Finding missingEntry(const Unit& unit, const Node& node, const std::string& wanted,
+                     const std::vector<EntryPoint>& others) {
   Finding finding = unit.about("module-init-missing", node);
   finding.headline = "cannot be imported";
   finding.symbol = wanted;
@@ -33,8 +35,9 @@ Finding missingEntry(const Unit& unit, const Node& node, const std::string& want
     finding.fix = "give it default visibility, and list it in any version script or exported symbols list";
   } else if (!others.empty()) {
     finding.details.push_back({"found", others.front().name});
-    finding.fix = others.front().name.starts_with("_Z") ? "declare it extern \"C\""
-                                                        : "make the module's name in the source agree with the file's name";
+    finding.fix = others.front().name.starts_with("_Z")
+                      ? "declare it extern \"C\""
+                      : "make the module's name in the source agree with the file's name";
   }
   return finding;
 }
@@ -43,16 +46,20 @@ void checkPythonModule(const Unit& unit, const Process& process, const Node& nod
   const Image& image = *node.image;
   const std::string& path = unit.placeOf(node).path;
   const StringRef name = fileName(path);
-  const bool tagged = name.contains(".cpython-3") || name.contains(".pypy3") || inTable("*.abi3.so *.pyd", name);
+  const bool tagged =
+      name.contains(".cpython-3") || name.contains(".pypy3") || inTable("*.abi3.so *.pyd", name);
   const bool usesPython = llvm::any_of(unit.store().imports(image).list, [&](const Import& import) {
     return inTable("Py* _Py*", undecorated(image.format, import.name));
   });
-  if (!tagged && (!name.ends_with(".so") || name.starts_with("lib") || &node != &process.nodes[process.root] || !usesPython)) return;
+  if (!tagged && (!name.ends_with(".so") || name.starts_with("lib") ||
+                  &node != &process.nodes[process.root] || !usesPython))
+    return;
 
   std::string module = (fileStem(path) == "__init__" ? fileName(parentPath(path)) : fileStem(path)).str();
   std::replace(module.begin(), module.end(), '-', '_');
   const auto exportsEntry = [&](StringRef stem) {
-    return image.exports(decorated(image.format, cat("PyInit_", stem))) || image.exports(decorated(image.format, cat("PyModExport_", stem)));
+    return image.exports(decorated(image.format, cat("PyInit_", stem))) ||
+           image.exports(decorated(image.format, cat("PyModExport_", stem)));
   };
   StringRef release = module;  // a debug build of Python on Windows adds _d to the file's name
   if (name.ends_with(".pyd")) release.consume_back("_d");
@@ -69,14 +76,18 @@ void checkPythonModule(const Unit& unit, const Process& process, const Node& nod
 // An older addon exports nothing: it registers itself from a static constructor.
 void checkNodeModule(const Unit& unit, const Node& node, Findings& findings) {
   const Image& image = *node.image;
-  if (!StringRef(unit.placeOf(node).path).ends_with(".node") || image.exports(decorated(image.format, "napi_register_module_v1"))) return;
+  if (!StringRef(unit.placeOf(node).path).ends_with(".node") ||
+      image.exports(decorated(image.format, "napi_register_module_v1")))
+    return;
   if (llvm::any_of(unit.store().imports(image).list, [&](const Import& import) {
         return inTable("napi_module_register node_module_register", undecorated(image.format, import.name));
       })) {
     return;
   }
-  const std::vector<EntryPoint> others = entryPointsLike(image, "napi_register_module_v* node_register_module_v*");
-  if (llvm::none_of(others, [](const EntryPoint& entry) { return entry.exported && !entry.name.starts_with("_Z"); })) {
+  const std::vector<EntryPoint> others =
+      entryPointsLike(image, "napi_register_module_v* node_register_module_v*");
+  if (llvm::none_of(
+          others, [](const EntryPoint& entry) { return entry.exported && !entry.name.starts_with("_Z"); })) {
     findings.push_back(missingEntry(unit, node, "napi_register_module_v1", others));
   }
 }
@@ -87,7 +98,8 @@ void checkEntryPoints(const Unit& unit, Findings& findings) {
   for (const auto& [process, node] : unit.ownImages()) {
     const StringRef name = fileName(unit.placeOf(*node).path);
     if (node->image->kind == ImageKind::Executable) continue;
-    if (inTable("*.so *.pyd", name) && (!name.starts_with("lib") || name.count('.') > 1 || name.ends_with(".pyd"))) {
+    if (inTable("*.so *.pyd", name) &&
+        (!name.starts_with("lib") || name.count('.') > 1 || name.ends_with(".pyd"))) {
       checkPythonModule(unit, *process, *node, findings);
     }
     checkNodeModule(unit, *node, findings);

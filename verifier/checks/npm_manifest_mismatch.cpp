@@ -20,12 +20,14 @@ Strings cpuNames(const Image& image) {
 }
 
 Strings libcNames(const Image& image) {
-  if (image.platform() == Platform::Glibc || image.platform() == Platform::Musl) return {image.systemName().str()};
+  if (image.platform() == Platform::Glibc || image.platform() == Platform::Musl)
+    return {image.systemName().str()};
   return {"glibc", "musl"};
 }
 
 bool admits(const Strings& field, const std::string& value) {
-  const bool onlyExclusions = llvm::all_of(field, [](const std::string& entry) { return entry.starts_with("!"); });
+  const bool onlyExclusions =
+      llvm::all_of(field, [](const std::string& entry) { return entry.starts_with("!"); });
   return !llvm::is_contained(field, cat("!", value)) &&
          (onlyExclusions || llvm::is_contained(field, value) || llvm::is_contained(field, "any"));
 }
@@ -43,7 +45,8 @@ void checkNpmManifest(const Unit& unit, Findings& findings) {
     for (const UnitFile* entry : files) {
       Strings names;
       for (const Image& image : entry->file->binary.images) llvm::append_range(names, namesOf(image));
-      if (llvm::any_of(names, [&field = field](const std::string& name) { return admits(field, name); })) continue;
+      if (llvm::any_of(names, [&field = field](const std::string& name) { return admits(field, name); }))
+        continue;
       Finding finding = unit.about("wheel-tag-mismatch", entry->place, "");
       finding.headline = "does not keep the promise of package.json";
       finding.details = {{key, llvm::join(field, ", ")}, {"found", cat("it is built for ", names.front())}};

@@ -7,7 +7,9 @@ std::string archList(const Strings& arches) {
 }
 
 std::string describe(const BuildTarget& target) {
-  return cat(target.type == "EXTERNAL" ? "external project " : target.type == "IMPORTED" ? "imported target " : "target ",
+  return cat(target.type == "EXTERNAL"   ? "external project "
+             : target.type == "IMPORTED" ? "imported target "
+                                         : "target ",
              target.name);
 }
 
@@ -23,10 +25,11 @@ std::string rebuildAdvice(const BuildTarget* owner, StringRef wanted, std::optio
                onDisk(joinPath(owner->directory, "CMakeLists.txt")).display());
   }
   const bool usesCMake = cmakeChild.value_or(
-      !owner->directories.empty() && onDisk(joinPath(owner->directories.front(), "CMakeCache.txt")).type() == EntryType::File);
+      !owner->directories.empty() &&
+      onDisk(joinPath(owner->directories.front(), "CMakeCache.txt")).type() == EntryType::File);
   return cat("call linkproof_forward_toolchain(toolchain_args ", usesCMake ? "CMAKE" : "AUTOTOOLS",
-             "), and add ${toolchain_args} to ", usesCMake ? "CMAKE_ARGS" : "CONFIGURE_COMMAND", " in ExternalProject_Add(",
-             owner->name, "); then build it afresh");
+             "), and add ${toolchain_args} to ", usesCMake ? "CMAKE_ARGS" : "CONFIGURE_COMMAND",
+             " in ExternalProject_Add(", owner->name, "); then build it afresh");
 }
 
 Finding unreadableFile(const Place& place, StringRef problem) {

@@ -16,7 +16,8 @@ std::string describe(const BuildTarget& target);
 std::string describe(const Place& place, const BuildTarget* owner);
 
 /// How to get a file built like the rest of the project. `cmakeChild` is unknown if empty.
-std::string rebuildAdvice(const BuildTarget* owner, StringRef wanted, std::optional<bool> cmakeChild = std::nullopt);
+std::string rebuildAdvice(const BuildTarget* owner, StringRef wanted,
+                          std::optional<bool> cmakeChild = std::nullopt);
 
 /// The finding for a binary that is cut short or corrupt.
 Finding unreadableFile(const Place& place, StringRef problem);

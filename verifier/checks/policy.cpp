@@ -33,7 +33,8 @@ bool Policy::allows(StringRef rawSymbol) const {
   if (allowed_.empty()) return false;
   const std::string name = demangled(rawSymbol);
   return llvm::any_of(allowed_, [&](const Glob& glob) {
-    return glob.matches(rawSymbol) || glob.matches(name) || (rawSymbol.starts_with("_") && glob.matches(rawSymbol.substr(1)));
+    return glob.matches(rawSymbol) || glob.matches(name) ||
+           (rawSymbol.starts_with("_") && glob.matches(rawSymbol.substr(1)));
   });
 }
 
@@ -41,9 +42,11 @@ bool Policy::ignores(const Finding& finding) const {
   return llvm::any_of(llvm::zip(ignoredRules_, ignored_), [&](const auto& entry) {
     const auto& [rule, glob] = entry;
     const StringRef plain = StringRef(finding.rawSymbol).substr(finding.rawSymbol.starts_with("_") ? 1 : 0);
-    const StringRef names[] = {finding.file,   fileName(finding.file), finding.library, fileName(finding.library),
-                               finding.symbol, finding.rawSymbol,      plain,           finding.diskPath};
-    return rule == finding.rule && llvm::any_of(names, [&glob = glob](StringRef name) { return glob.matches(name); });
+    const StringRef names[] = {
+        finding.file,   fileName(finding.file), finding.library, fileName(finding.library),
+        finding.symbol, finding.rawSymbol,      plain,           finding.diskPath};
+    return rule == finding.rule &&
+           llvm::any_of(names, [&glob = glob](StringRef name) { return glob.matches(name); });
   });
 }
 
@@ -54,17 +57,23 @@ void Policy::dropIgnored(Findings& findings) const {
 void Policy::apply(Findings& findings) const {
   dropIgnored(findings);
   const auto key = [](const Finding& finding) {
-    return std::tie(finding.severity, finding.file, finding.arch, finding.rule, finding.library, finding.rawSymbol, finding.headline);
+    return std::tie(finding.severity, finding.file, finding.arch, finding.rule, finding.library,
+                    finding.rawSymbol, finding.headline);
   };
-  llvm::stable_sort(findings, [&](const Finding& left, const Finding& right) { return key(left) < key(right); });
-  findings.erase(llvm::unique(findings, [&](const Finding& left, const Finding& right) { return key(left) == key(right); }), findings.end());
+  llvm::stable_sort(findings,
+                    [&](const Finding& left, const Finding& right) { return key(left) < key(right); });
+  findings.erase(llvm::unique(findings, [&](const Finding& left,
+                                            const Finding& right) { return key(left) == key(right); }),
+                 findings.end());
   for (Finding& finding : findings) {
     if (warnOnly && finding.severity == Severity::Error) finding.severity = Severity::Warning;
   }
 }
 
 bool Policy::fails(const Findings& findings) const {
-  return !warnOnly && llvm::any_of(findings, [&](const Finding& finding) { return strict || finding.severity == Severity::Error; });
+  return !warnOnly && llvm::any_of(findings, [&](const Finding& finding) {
+    return strict || finding.severity == Severity::Error;
+  });
 }
 
 }  // namespace linkproof

@@ -31,7 +31,9 @@ class Policy {
     std::string text;
     std::optional<llvm::GlobPattern> pattern;  ///< points into `text`
 
-    bool matches(StringRef name) const { return !name.empty() && (name == text || (pattern && pattern->match(name))); }
+    bool matches(StringRef name) const {
+      return !name.empty() && (name == text || (pattern && pattern->match(name)));
+    }
   };
 
   Error addGlob(StringRef text, std::deque<Glob>& globs);

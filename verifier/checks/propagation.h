@@ -22,7 +22,8 @@ Goal goalOf(const Build& build, const Store& store);
 Findings checkConfiguration(const Build& build, const Store& store);
 
 /// The libraries that CMake knows a target to link. `built`: those that the build makes count too.
-Findings checkKnownInputs(const Build& build, const BuildTarget& target, const Goal& goal, bool built, const Store& store);
+Findings checkKnownInputs(const Build& build, const BuildTarget& target, const Goal& goal, bool built,
+                          const Store& store);
 
 /// An external project, once it is built: what its configuration received, and what it made.
 Findings checkExternalProject(const Build& build, const BuildTarget& project, const Store& store);

@@ -29,9 +29,12 @@ Finding unresolved(const Unit& unit, const Node& user, const Unbound& unbound) {
   finding.details = {{"needs", cat(finding.symbol, import.version.empty() ? "" : "@", import.version)}};
   if (!finding.library.empty()) {
     finding.details.push_back({"in", cat(finding.library, ", which does not export it")});
-    finding.fix = cat("load the ", fileName(finding.library), " that it was linked against, or link it again");
+    finding.fix =
+        cat("load the ", fileName(finding.library), " that it was linked against, or link it again");
   } else {
-    finding.fix = "define it, or link the library that does; if the program that loads this file provides it, name that as its host";
+    finding.fix =
+        "define it, or link the library that does; if the program that loads this file provides it, name "
+        "that as its host";
   }
   if (edge != nullptr && edge->delayed) {
     finding.severity = Severity::Warning;
@@ -56,7 +59,8 @@ struct Batch {
 
   std::string examples() const {
     Strings names(imports.size());
-    for (size_t index = 0; index < std::min(kExamples, names.size()); ++index) names[index] = sourceName(user->image->format, rawName(*imports[index]));
+    for (size_t index = 0; index < std::min(kExamples, names.size()); ++index)
+      names[index] = sourceName(user->image->format, rawName(*imports[index]));
     return abridged(names, kExamples);
   }
 };
@@ -82,8 +86,9 @@ Finding unverified(const Unit& unit, const Batches& batches, bool ofHost) {
     imports += batch.imports.size();
     for (const std::string& library : batch.libraries) addOnce(libraries, library);
   }
-  finding.headline = cat(batches.size() == 1 ? "has " : cat("and ", counted(batches.size() - 1, "other image"), " have "),
-                         counted(imports, "import"), " from ", ofHost ? "a host that is" : "libraries that are", " not at hand");
+  finding.headline = cat(
+      batches.size() == 1 ? "has " : cat("and ", counted(batches.size() - 1, "other image"), " have "),
+      counted(imports, "import"), " from ", ofHost ? "a host that is" : "libraries that are", " not at hand");
   if (!ofHost) finding.details = {{"needs", abridged(libraries, 6)}};
   finding.fix = ofHost ? "name the executable with --host" : "give the target's root or SDK with --sysroot";
   return finding;

@@ -8,15 +8,18 @@ namespace linkproof {
 
 void Unit::load() {
   // An installer gives a wheel only to the CPUs of its tag, so a file's other slices never load.
-  const Strings shipped = package != nullptr && package->kind == PackageKind::Wheel ? wheelArches(*package) : Strings();
+  const Strings shipped =
+      package != nullptr && package->kind == PackageKind::Wheel ? wheelArches(*package) : Strings();
   std::vector<Subject> subjects;
   for (const auto& [index, entry] : llvm::enumerate(files)) {
     indexOfFile_.try_emplace(entry.file, index);
     const Binary& binary = entry.file->binary;
-    const bool fitsTag = llvm::any_of(shipped, [&](const std::string& arch) { return binary.slice(arch) != nullptr; });
+    const bool fitsTag =
+        llvm::any_of(shipped, [&](const std::string& arch) { return binary.slice(arch) != nullptr; });
     for (const Image& image : binary.images) {
       if (binary.archive || !image.isLoadable() || image.macho.stub) continue;
-      if (!fitsTag || llvm::is_contained(shipped, image.arch)) subjects.push_back({entry.place, entry.file, &image});
+      if (!fitsTag || llvm::is_contained(shipped, image.arch))
+        subjects.push_back({entry.place, entry.file, &image});
     }
   }
   const Simulation simulation(environment, hosts);

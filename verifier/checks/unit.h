@@ -38,7 +38,9 @@ struct Unit {
 
   /// A finding about a file.
   Finding about(StringRef rule, const Place& place, StringRef arch) const;
-  Finding about(StringRef rule, const Node& node) const { return about(rule, placeOf(node), node.image->arch); }
+  Finding about(StringRef rule, const Node& node) const {
+    return about(rule, placeOf(node), node.image->arch);
+  }
 
   /// Each image that is the user's to mend, once, with the first process that holds it.
   const std::vector<std::pair<const Process*, const Node*>>& ownImages() const { return ownImages_; }

@@ -31,9 +31,12 @@ void checkVersions(const Unit& unit, Findings& findings) {
         if (import.version == need->version) symbols.push_back(symbols.empty() ? demangled(import.name) : "");
       }
       const StringRef newest = newestLike(need->version, *library.image);
-      finding.details = {{"needs", cat("version ", need->version, " of ", need->library, symbols.empty() ? "" : ", for ", abridged(symbols, 1))},
-                         {"found", cat(library.place.display(), newest.empty() ? ", which lacks it" : ", which stops at ", newest)}};
-      finding.fix = cat("load a newer ", need->library, ", or build against the oldest one that the target has");
+      finding.details = {{"needs", cat("version ", need->version, " of ", need->library,
+                                       symbols.empty() ? "" : ", for ", abridged(symbols, 1))},
+                         {"found", cat(library.place.display(),
+                                       newest.empty() ? ", which lacks it" : ", which stops at ", newest)}};
+      finding.fix =
+          cat("load a newer ", need->library, ", or build against the oldest one that the target has");
       finding.group = library.place.display();
       // This machine's libraries only stand in for those of a package's target.
       if (library.system && unit.environment.selfContained && unit.environment.sysroot == nullptr) {

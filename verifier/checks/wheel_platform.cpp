@@ -8,7 +8,8 @@ namespace linkproof {
 namespace {
 
 bool bundles(const Unit& unit, StringRef library) {
-  return llvm::any_of(unit.files, [&](const UnitFile& entry) { return fileName(entry.place.path) == library; });
+  return llvm::any_of(unit.files,
+                      [&](const UnitFile& entry) { return fileName(entry.place.path) == library; });
 }
 
 bool needsOutsideLibraries(const Unit& unit) {
@@ -17,7 +18,9 @@ bool needsOutsideLibraries(const Unit& unit) {
 
 bool keepsPromises(const Unit& unit, const WheelPlatform& platform) {
   return llvm::all_of(loadableFiles(unit), [&](const UnitFile* entry) {
-    return llvm::none_of(platform.arches, [&](const std::string& arch) { return brokenPromise(unit, *entry, platform, arch).has_value(); });
+    return llvm::none_of(platform.arches, [&](const std::string& arch) {
+      return brokenPromise(unit, *entry, platform, arch).has_value();
+    });
   });
 }
 
@@ -43,7 +46,10 @@ std::string macTag(const Unit& unit, StringRef name, StringRef oldestArch) {
 }
 
 Strings linuxTags(const Unit& unit, StringRef arch) {
-  const StringRef name = arch == "arm64" ? "aarch64" : arch == "i386" ? "i686" : arch == "arm" ? "armv7l" : arch;
+  const StringRef name = arch == "arm64"  ? "aarch64"
+                         : arch == "i386" ? "i686"
+                         : arch == "arm"  ? "armv7l"
+                                          : arch;
   Strings tags;
   if (!needsOutsideLibraries(unit)) {
     for (const unsigned minor : manylinuxMinors(arch)) tags.push_back(cat("manylinux_2_", minor, "_", name));
@@ -59,26 +65,32 @@ std::vector<const UnitFile*> loadableFiles(const Unit& unit) {
   std::vector<const UnitFile*> files;
   for (const UnitFile& entry : unit.files) {
     const Binary& binary = entry.file->binary;
-    if (!binary.archive && !binary.images.empty() && binary.images.front().isLoadable() && !binary.images.front().macho.stub) {
+    if (!binary.archive && !binary.images.empty() && binary.images.front().isLoadable() &&
+        !binary.images.front().macho.stub) {
       files.push_back(&entry);
     }
   }
   return files;
 }
 
-std::optional<std::string> brokenPromise(const Unit& unit, const UnitFile& entry, const WheelPlatform& platform, StringRef arch) {
+std::optional<std::string> brokenPromise(const Unit& unit, const UnitFile& entry,
+                                         const WheelPlatform& platform, StringRef arch) {
   const Binary& binary = entry.file->binary;
-  if (binary.images.front().format != platform.format) return cat("it is built for ", binary.images.front().systemName());
+  if (binary.images.front().format != platform.format)
+    return cat("it is built for ", binary.images.front().systemName());
   const Image* image = binary.slice(arch, platform.platform);
   if (image == nullptr) return cat("it is ", archList(binary.arches()), ", with no ", arch);
   // A static executable brings its own C library.
-  if (!image->runsOn(platform.platform) && !image->dependencies.empty()) return cat("it is built for ", image->systemName());
+  if (!image->runsOn(platform.platform) && !image->dependencies.empty())
+    return cat("it is built for ", image->systemName());
   if (platform.format == Format::MachO) {
-    const Version wanted = platform.version.parts[0] == 10 ? Version{{10, platform.version.parts[1], 255}} : platform.version;
+    const Version wanted =
+        platform.version.parts[0] == 10 ? Version{{10, platform.version.parts[1], 255}} : platform.version;
     if (isNewerThan(*image, wanted)) return cat("it needs ", minOsOf(*image));
   }
   if (platform.platform != Platform::Glibc) return std::nullopt;
-  const auto violation = manylinuxViolation(*image, platform.version.parts[1], [&](StringRef name) { return bundles(unit, name); });
+  const auto violation = manylinuxViolation(*image, platform.version.parts[1],
+                                            [&](StringRef name) { return bundles(unit, name); });
   return violation ? std::optional(cat("it needs ", *violation)) : std::nullopt;
 }
 
@@ -88,7 +100,8 @@ std::optional<std::string> bestPlatformTag(const Unit& unit) {
   const Image& first = files.front()->file->binary.images.front();
   if (first.format == Format::Pe) return firstTrue(unit, {"win_amd64", "win_arm64", "win32"});
   if (first.format == Format::Elf) return firstTrue(unit, linuxTags(unit, first.arch));
-  return firstTrue(unit, {macTag(unit, "universal2", "x86_64"), macTag(unit, "arm64", "arm64"), macTag(unit, "x86_64", "x86_64")});
+  return firstTrue(unit, {macTag(unit, "universal2", "x86_64"), macTag(unit, "arm64", "arm64"),
+                          macTag(unit, "x86_64", "x86_64")});
 }
 
 }  // namespace linkproof

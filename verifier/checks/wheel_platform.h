@@ -10,7 +10,8 @@ namespace linkproof {
 std::vector<const UnitFile*> loadableFiles(const Unit& unit);
 
 /// What a file lacks that the platform promises for one CPU.
-std::optional<std::string> brokenPromise(const Unit& unit, const UnitFile& entry, const WheelPlatform& platform, StringRef arch);
+std::optional<std::string> brokenPromise(const Unit& unit, const UnitFile& entry,
+                                         const WheelPlatform& platform, StringRef arch);
 
 /// The tag that is true of every binary and reaches the most users, if one is.
 std::optional<std::string> bestPlatformTag(const Unit& unit);

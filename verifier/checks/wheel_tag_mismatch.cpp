@@ -34,7 +34,8 @@ std::optional<std::string> abiOfModule(StringRef name) {
   if (suffix.consume_front("cpython-") || (suffix.starts_with("cp3") && suffix.consume_front("cp"))) {
     return cat("cp", suffix.take_while(llvm::isAlnum));
   }
-  if (suffix.starts_with("pypy3")) return cat(suffix.split('-').first, "_", suffix.split('-').second.take_while(llvm::isAlnum));
+  if (suffix.starts_with("pypy3"))
+    return cat(suffix.split('-').first, "_", suffix.split('-').second.take_while(llvm::isAlnum));
   return std::nullopt;
 }
 
@@ -61,7 +62,8 @@ void checkModuleNames(const Unit& unit, const std::vector<WheelTag>& tags, Findi
     const std::string abi = abiOfModule(fileName(builds.front()->place.path)).value_or("");
     Finding finding = unit.about("wheel-tag-mismatch", builds.front()->place, "");
     finding.headline = "will not be imported by every Python that installs the wheel";
-    finding.details = {{"tag", cat(unserved->python, "-", unserved->abi)}, {"found", cat("its name is for ", abi, " only")}};
+    finding.details = {{"tag", cat(unserved->python, "-", unserved->abi)},
+                       {"found", cat("its name is for ", abi, " only")}};
     finding.fix = cat("build it with the Python that the tag names, or tag the wheel ",
                       abi.starts_with("cp") ? cat(StringRef(abi).rtrim("dmtu"), "-") : "", abi);
     finding.group = finding.fix;
@@ -69,7 +71,8 @@ void checkModuleNames(const Unit& unit, const std::vector<WheelTag>& tags, Findi
   }
 }
 
-void checkPlatformTag(const Unit& unit, const std::string& tag, const Lazy<std::string>& advice, Findings& findings) {
+void checkPlatformTag(const Unit& unit, const std::string& tag, const Lazy<std::string>& advice,
+                      Findings& findings) {
   const std::optional<WheelPlatform> platform = parsePlatformTag(tag);
   if (!platform && tag != "any") {
     findings.push_back({.rule = "wheel-tag-mismatch",
@@ -82,9 +85,11 @@ void checkPlatformTag(const Unit& unit, const std::string& tag, const Lazy<std::
   for (const UnitFile* entry : loadableFiles(unit)) {
     // Pure wheels carry launchers for other systems, as pip and setuptools do. Those are data.
     const Image& first = entry->file->binary.images.front();
-    const bool launcher = first.kind == ImageKind::Executable && first.format == Format::Pe && (!platform || platform->format != Format::Pe);
+    const bool launcher = first.kind == ImageKind::Executable && first.format == Format::Pe &&
+                          (!platform || platform->format != Format::Pe);
     for (const std::string& arch : platform ? platform->arches : Strings{""}) {
-      const auto broken = platform ? brokenPromise(unit, *entry, *platform, arch) : cat("it is a binary for ", first.systemName());
+      const auto broken = platform ? brokenPromise(unit, *entry, *platform, arch)
+                                   : cat("it is a binary for ", first.systemName());
       if (!broken) continue;
       Finding finding = unit.about("wheel-tag-mismatch", entry->place, arch);
       if (launcher) finding.severity = Severity::Warning;

@@ -6,8 +6,8 @@ namespace {
 constexpr size_t kMostTags = 256;
 
 bool takeVersion(StringRef& tag, Version& version) {
-  return !tag.consumeInteger(10, version.parts[0]) && tag.consume_front("_") && !tag.consumeInteger(10, version.parts[1]) &&
-         tag.consume_front("_");
+  return !tag.consumeInteger(10, version.parts[0]) && tag.consume_front("_") &&
+         !tag.consumeInteger(10, version.parts[1]) && tag.consume_front("_");
 }
 
 }  // namespace
@@ -37,7 +37,8 @@ std::vector<WheelTag> tagsInFileName(StringRef name) {
 
 std::vector<WheelTag> tagsInWheelFile(const Package& wheel) {
   std::vector<WheelTag> tags;
-  for (const std::string& line : llvm::ArrayRef(wheel.wheelTags).take_front(kMostTags)) llvm::append_range(tags, parseTagSet(line));
+  for (const std::string& line : llvm::ArrayRef(wheel.wheelTags).take_front(kMostTags))
+    llvm::append_range(tags, parseTagSet(line));
   llvm::sort(tags);
   tags.erase(llvm::unique(tags), tags.end());
   return tags;
@@ -49,9 +50,11 @@ std::vector<WheelTag> promisedTags(const Package& wheel) {
 }
 
 std::optional<WheelPlatform> parsePlatformTag(StringRef tag) {
-  constexpr std::pair<StringRef, unsigned> kLegacyNames[] = {{"manylinux1_", 5}, {"manylinux2010_", 12}, {"manylinux2014_", 17}};
+  constexpr std::pair<StringRef, unsigned> kLegacyNames[] = {
+      {"manylinux1_", 5}, {"manylinux2010_", 12}, {"manylinux2014_", 17}};
   WheelPlatform platform;
-  const auto* legacy = llvm::find_if(kLegacyNames, [&](const auto& entry) { return tag.starts_with(entry.first); });
+  const auto* legacy =
+      llvm::find_if(kLegacyNames, [&](const auto& entry) { return tag.starts_with(entry.first); });
   if (legacy != std::end(kLegacyNames)) {
     platform = {Format::Elf, Platform::Glibc, {{2, legacy->second}}};
     tag = tag.substr(legacy->first.size());
@@ -69,9 +72,12 @@ std::optional<WheelPlatform> parsePlatformTag(StringRef tag) {
   } else if (!tag.consume_front("linux_")) {
     return std::nullopt;
   }
-  const bool versioned = platform.platform != Platform::Unknown && platform.format != Format::Pe && !platform.version;
+  const bool versioned =
+      platform.platform != Platform::Unknown && platform.format != Format::Pe && !platform.version;
   if (versioned && !takeVersion(tag, platform.version)) return std::nullopt;
-  platform.arches = tag == "win32" ? Strings{"i386"} : tag == "intel" ? Strings{"i386", "x86_64"} : expandArch(tag);
+  platform.arches = tag == "win32"   ? Strings{"i386"}
+                    : tag == "intel" ? Strings{"i386", "x86_64"}
+                                     : expandArch(tag);
   if (platform.arches.empty()) return std::nullopt;
   return platform;
 }
@@ -79,7 +85,8 @@ std::optional<WheelPlatform> parsePlatformTag(StringRef tag) {
 Strings wheelArches(const Package& wheel) {
   Strings arches;
   for (const WheelTag& tag : promisedTags(wheel)) {
-    for (const std::string& arch : parsePlatformTag(tag.platform).value_or(WheelPlatform{}).arches) addOnce(arches, arch);
+    for (const std::string& arch : parsePlatformTag(tag.platform).value_or(WheelPlatform{}).arches)
+      addOnce(arches, arch);
   }
   return arches;
 }

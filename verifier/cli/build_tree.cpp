@@ -16,11 +16,13 @@ std::vector<Place> linkedFrom(const Build& build, const Strings& linkInputs) {
     const StringRef directory = parentPath(file.split(".framework/").first);
     if (!seen.insert(directory.str()).second) return;
     directories.push_back(onDisk(directory));
-    if (build.asked.system == "Windows") directories.push_back(onDisk(joinPath(parentPath(directory), "bin")));
+    if (build.asked.system == "Windows")
+      directories.push_back(onDisk(joinPath(parentPath(directory), "bin")));
   };
   llvm::for_each(linkInputs, addBeside);
   for (const BuildTarget& target : build.targets) {
-    if (target.type != "STATIC_LIBRARY" && target.type != "MODULE_LIBRARY") llvm::for_each(target.files, addBeside);
+    if (target.type != "STATIC_LIBRARY" && target.type != "MODULE_LIBRARY")
+      llvm::for_each(target.files, addBeside);
   }
   return directories;
 }
@@ -35,7 +37,8 @@ void addLinkedHosts(const Build& build, const BuildTarget& target, const Strings
   for (const std::string& path : paths) {
     if (inTable("*.o *.obj *.a *.lib *.so *.dylib *.tbd", path)) continue;
     const File& file = unit.store().open(onDisk(path));
-    if (!file.binary.images.empty() && file.binary.images.front().kind == ImageKind::Executable) unit.hosts.files.push_back({onDisk(path), &file});
+    if (!file.binary.images.empty() && file.binary.images.front().kind == ImageKind::Executable)
+      unit.hosts.files.push_back({onDisk(path), &file});
   }
 }
 
@@ -62,13 +65,15 @@ void applyBuildTree(const Build& build, Session& session, Unit& unit) {
   Environment::BuildTree& tree = environment.build.emplace();
   tree.root = session.store.real(onDisk(build.binaryDirectory)).value_or(onDisk(build.binaryDirectory));
   const bool elsewhere = build.cross || goal.format == Format::Pe;
-  for (const std::string& directory : elsewhere ? build.toolchainDirectories : Strings()) tree.toolchainDirectories.push_back(onDisk(directory));
+  for (const std::string& directory : elsewhere ? build.toolchainDirectories : Strings())
+    tree.toolchainDirectories.push_back(onDisk(directory));
 
   Strings linkInputs;
   for (const BuildTarget& target : build.targets) {
-    const bool isChecked = unit.together ? target.judgedWithAll : llvm::any_of(unit.files, [&](const UnitFile& entry) {
-      return target.isCompiled() && llvm::is_contained(target.files, entry.place.path);
-    });
+    const bool isChecked =
+        unit.together ? target.judgedWithAll : llvm::any_of(unit.files, [&](const UnitFile& entry) {
+          return target.isCompiled() && llvm::is_contained(target.files, entry.place.path);
+        });
     if (!isChecked || target.files.empty()) continue;
     tree.hasInstallRpaths = tree.hasInstallRpaths || target.hasInstallRpath;
     if (unit.together && !elsewhere && !target.hasInstallRpath) continue;

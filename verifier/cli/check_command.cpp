@@ -57,8 +57,10 @@ int runPropagation(Session& session) {
   if (name.empty()) return conclude(session, {checkConfiguration(build, session.store)});
   const BuildTarget* target = build.named(name);
   if (target == nullptr) return complain(cat("the build has no target ", name));
-  if (options.inputsOf.empty()) return conclude(session, {checkExternalProject(build, *target, session.store)});
-  return conclude(session, {checkKnownInputs(build, *target, goalOf(build, session.store), /*built=*/true, session.store)});
+  if (options.inputsOf.empty())
+    return conclude(session, {checkExternalProject(build, *target, session.store)});
+  return conclude(session, {checkKnownInputs(build, *target, goalOf(build, session.store), /*built=*/true,
+                                             session.store)});
 }
 
 }  // namespace linkproof

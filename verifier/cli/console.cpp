@@ -10,7 +10,8 @@ namespace {
 using Environ = llvm::sys::Process;
 
 bool wantsColour(bool toStandardError) {
-  const bool terminal = toStandardError ? Environ::StandardErrIsDisplayed() : Environ::StandardOutIsDisplayed();
+  const bool terminal =
+      toStandardError ? Environ::StandardErrIsDisplayed() : Environ::StandardOutIsDisplayed();
   return terminal && Environ::GetEnv("NO_COLOR").value_or("").empty() && Environ::GetEnv("TERM") != "dumb";
 }
 
@@ -41,7 +42,9 @@ ExitStatus deliver(StringRef text, const std::string& path, bool toStandardError
     llvm::raw_fd_ostream file(path, code);
     if (!code) code = writeAll(file, text);
   }
-  return code ? complain(cat(path.empty() ? "the output" : path, ": cannot write the report: ", code.message())) : kPassed;
+  return code ? complain(
+                    cat(path.empty() ? "the output" : path, ": cannot write the report: ", code.message()))
+              : kPassed;
 }
 
 ExitStatus conclude(const Session& session, Report report, bool toStandardError) {
@@ -49,23 +52,29 @@ ExitStatus conclude(const Session& session, Report report, bool toStandardError)
   session.policy.apply(report.findings);
   report.strict = options.strict && !options.warnOnly;
   if (options.quiet && !options.strict) {
-    llvm::erase_if(report.findings, [](const Finding& finding) { return finding.severity == Severity::Unverified; });
+    llvm::erase_if(report.findings,
+                   [](const Finding& finding) { return finding.severity == Severity::Unverified; });
     if (report.findings.empty() && options.output.empty()) return kPassed;
   }
   session.locate(report.findings);
 
   std::string text;
   llvm::raw_string_ostream stream(text);
-  const Style style{.colour = options.output.empty() && wantsColour(toStandardError), .verbose = options.verbose};
-  llvm::find_if(kFormats, [&](const auto& format) { return format.first == options.format; })->second(report, style, stream);
+  const Style style{.colour = options.output.empty() && wantsColour(toStandardError),
+                    .verbose = options.verbose};
+  llvm::find_if(kFormats, [&](const auto& format) {
+    return format.first == options.format;
+  })->second(report, style, stream);
   // A build knows where its targets are defined, so on GitHub its findings are annotations too.
-  if (session.build && options.format == "text" && Environ::GetEnv("GITHUB_ACTIONS") == "true") writeGithub(report, style, stream);
+  if (session.build && options.format == "text" && Environ::GetEnv("GITHUB_ACTIONS") == "true")
+    writeGithub(report, style, stream);
   if (deliver(text, options.output, toStandardError) != kPassed) return kBadInput;
   return session.policy.fails(report.findings) ? kFindings : kPassed;
 }
 
 Progress::Progress() {
-  if (Environ::StandardErrIsDisplayed() && Environ::GetEnv("TERM") != "dumb") thread_ = std::thread(&Progress::tick, this);
+  if (Environ::StandardErrIsDisplayed() && Environ::GetEnv("TERM") != "dumb")
+    thread_ = std::thread(&Progress::tick, this);
 }
 
 void Progress::show(std::string activity) {

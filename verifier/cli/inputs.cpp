@@ -10,7 +10,8 @@ namespace {
 bool isPackageFile(const Place& place) {
   if (place.type() != EntryType::File) return false;
   const std::string head = llvm::expectedToOptional(place.tree->head(place.path)).value_or("");
-  return !looksLikeBinary(head) && (looksLikePackage(place.path, head) || (!head.empty() && inTable("*.whl *.conda *.tgz *.zip", place.path)));
+  return !looksLikeBinary(head) && (looksLikePackage(place.path, head) ||
+                                    (!head.empty() && inTable("*.whl *.conda *.tgz *.zip", place.path)));
 }
 
 /// Every binary below a directory. A symlink is only another name for a file, so it is not followed.
@@ -26,7 +27,8 @@ void addFilesBelow(const Place& directory, const Store& store, Unit& unit) {
       problems[index] = llvm::toString(head.takeError());
     } else if (looksLikeBinary(*head)) {
       files[index] = &store.open({directory.tree, entry.path});
-    } else if (unit.package != nullptr && inTable("*.whl *.conda *.tgz", entry.path) && looksLikePackage("", *head)) {
+    } else if (unit.package != nullptr && inTable("*.whl *.conda *.tgz", entry.path) &&
+               looksLikePackage("", *head)) {
       problems[index] = "a package inside a package is not opened";
     }
   });
@@ -34,10 +36,12 @@ void addFilesBelow(const Place& directory, const Store& store, Unit& unit) {
     if (file != nullptr && (file->ok() || file->state == File::State::Corrupt)) {
       unit.files.push_back({{directory.tree, entry.path}, file});
     } else if (!problem.empty() || (file != nullptr && file->state == File::State::Inaccessible)) {
-      unit.unreadable.emplace_back(Place{directory.tree, entry.path}, file != nullptr ? file->problem : problem);
+      unit.unreadable.emplace_back(Place{directory.tree, entry.path},
+                                   file != nullptr ? file->problem : problem);
     }
   }
-  for (const auto& [path, problem] : found.unreadable) unit.unreadable.emplace_back(Place{directory.tree, path}, problem);
+  for (const auto& [path, problem] : found.unreadable)
+    unit.unreadable.emplace_back(Place{directory.tree, path}, problem);
 }
 
 std::vector<Place> directoriesOf(const Unit& unit) {
@@ -49,14 +53,21 @@ std::vector<Place> directoriesOf(const Unit& unit) {
 // Windows has no run paths, so installers put these on the search path by convention.
 void addDllDirectories(const Place& root, Unit& unit) {
   std::vector<Place>& directories = unit.environment.dllDirectories;
-  if (llvm::none_of(unit.files, [](const UnitFile& entry) { return entry.file->ok() && !entry.file->binary.images.empty() && entry.file->binary.images.front().format == Format::Pe; })) return;
+  if (llvm::none_of(unit.files, [](const UnitFile& entry) {
+        return entry.file->ok() && !entry.file->binary.images.empty() &&
+               entry.file->binary.images.front().format == Format::Pe;
+      }))
+    return;
   for (Place prefix = root; prefix.path.size() > 1; prefix = prefix.parent()) {
-    if ((prefix / "conda-meta").type() != EntryType::Directory && unit.environment.package != PackageKind::Conda) continue;
+    if ((prefix / "conda-meta").type() != EntryType::Directory &&
+        unit.environment.package != PackageKind::Conda)
+      continue;
     directories.insert(directories.end(), {prefix, prefix / "Library/bin", prefix / "Library/mingw-w64/bin"});
     break;
   }
   for (const Place& directory : directoriesOf(unit)) {
-    if (directory.path.ends_with(".libs") || (unit.package != nullptr && unit.package->addsDllDirectories)) directories.push_back(directory);
+    if (directory.path.ends_with(".libs") || (unit.package != nullptr && unit.package->addsDllDirectories))
+      directories.push_back(directory);
   }
 }
 
@@ -100,7 +111,8 @@ class Opener {
 
   Expected<Place> directoryAt(StringRef option, const std::string& path) const {
     const std::optional<Place>& real = session_.store.real(onDisk(path));
-    if (!real || real->type() != EntryType::Directory) return failure(option, " ", path, ": no such directory");
+    if (!real || real->type() != EntryType::Directory)
+      return failure(option, " ", path, ": no such directory");
     return *real;
   }
 
@@ -117,7 +129,8 @@ class Opener {
     } else {
       Strings names;
       for (const HostKind& known : hostKinds()) names.push_back(known.name.str());
-      return failure("--host ", host, ": ", file.problem, "; a host is a binary, a package, or one of ", llvm::join(names, ", "));
+      return failure("--host ", host, ": ", file.problem, "; a host is a binary, a package, or one of ",
+                     llvm::join(names, ", "));
     }
     return Error::success();
   }
@@ -136,14 +149,18 @@ class Opener {
       environment.sysroot = session_.trees.emplace_back(rootedTree(root->path)).get();
     }
     if (!options_.destdir.empty()) {
-      if (Error error = directoryAt("--destdir", options_.destdir).moveInto(environment.destdir)) return error;
+      if (Error error = directoryAt("--destdir", options_.destdir).moveInto(environment.destdir))
+        return error;
     }
-    for (const std::string& path : options_.without) environment.excluded.push_back(session_.store.real(onDisk(path)).value_or(onDisk(path)));
+    for (const std::string& path : options_.without)
+      environment.excluded.push_back(session_.store.real(onDisk(path)).value_or(onDisk(path)));
     for (const std::string& path : options_.libraryPath) {
       // In a build, a directory may be one that another configuration makes.
       if (session_.build && onDisk(path).type() == EntryType::Absent) continue;
-      Error error = isPackageFile(onDisk(path)) ? packageAt(path).moveInto(libraryPackages_.emplace_back())
-                                                : directoryAt("--library-path", path).moveInto(environment.libraryPath.emplace_back());
+      Error error =
+          isPackageFile(onDisk(path))
+              ? packageAt(path).moveInto(libraryPackages_.emplace_back())
+              : directoryAt("--library-path", path).moveInto(environment.libraryPath.emplace_back());
       if (error) return error;
     }
     for (const std::string& host : options_.hosts) {
@@ -165,7 +182,9 @@ class Opener {
     llvm::append_range(unit.environment.libraryPath, directoriesOf(host));
   }
 
-  const Tree* install(const std::vector<const Package*>& packages) { return session_.trees.emplace_back(installedTree(packages)).get(); }
+  const Tree* install(const std::vector<const Package*>& packages) {
+    return session_.trees.emplace_back(installedTree(packages)).get();
+  }
 
   Unit& newUnit() {
     Unit& unit = session_.units.emplace_back(common_);
@@ -183,7 +202,8 @@ class Opener {
     const Place place = onDisk(path);
     const std::string given = absolutePath(options_.sysroot);
     for (const std::string& root : {sysroot_ ? sysroot_->path : "", sysroot_ ? given : ""}) {
-      if (isWithin(place.path, root) && root != "/") return {common_.environment.sysroot, joinPath("/", place.path.substr(root.size()))};
+      if (isWithin(place.path, root) && root != "/")
+        return {common_.environment.sysroot, joinPath("/", place.path.substr(root.size()))};
     }
     return place;
   }
@@ -214,16 +234,20 @@ class Opener {
       hasPackages = true;
     }
     if (unit.files.empty() && !hasPackages) {
-      problems_.push_back(cat(path, ": ", unit.unreadable.empty() ? "the directory holds no binary" : unit.unreadable.front().second));
+      problems_.push_back(
+          cat(path, ": ",
+              unit.unreadable.empty() ? "the directory holds no binary" : unit.unreadable.front().second));
     }
   }
 
   void addPackage(const Package& package, const std::vector<const Package*>& allNamed) {
     // Run paths may lead into a package that is installed beside this one.
     std::vector<const Package*> installed = {&package};
-    llvm::append_range(installed, llvm::concat<const Package* const>(std::as_const(hostPackages_), std::as_const(libraryPackages_)));
+    llvm::append_range(installed, llvm::concat<const Package* const>(std::as_const(hostPackages_),
+                                                                     std::as_const(libraryPackages_)));
     llvm::copy_if(allNamed, std::back_inserter(installed), [&](const Package* other) {
-      return package.kind == PackageKind::Npm && other->kind == PackageKind::Npm && other->npm.name != package.npm.name;
+      return package.kind == PackageKind::Npm && other->kind == PackageKind::Npm &&
+             other->npm.name != package.npm.name;
     });
     const Tree* tree = install(installed);
 

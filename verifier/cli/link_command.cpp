@@ -26,8 +26,10 @@ Expected<int> execute(const Strings& command, std::optional<StringRef> errorsTo 
   std::vector<std::optional<StringRef>> redirects;
   if (errorsTo) redirects = {StringRef(), StringRef(), errorsTo};
   std::string problem;
-  const sys::ProcessInfo child = sys::ExecuteNoWait(*program, arguments, std::nullopt, redirects, 0, &problem);
-  if (child.Pid == sys::ProcessInfo::InvalidPid) return failure(command.front(), ": cannot be run: ", problem);
+  const sys::ProcessInfo child =
+      sys::ExecuteNoWait(*program, arguments, std::nullopt, redirects, 0, &problem);
+  if (child.Pid == sys::ProcessInfo::InvalidPid)
+    return failure(command.front(), ": cannot be run: ", problem);
 #ifdef _WIN32
   return sys::Wait(child, std::nullopt).ReturnCode;
 #else
@@ -86,9 +88,12 @@ Findings explainFailure(const Session& session, const Link& asGiven, const std::
     Link passedOver = link;
     passedOver.inputs = link.passedOver;
     llvm::move(checkLinkInputs(passedOver, user, session.buildOrNull()), std::back_inserter(findings));
-    llvm::move(explainLinkFailure(link, user, session.buildOrNull(), session.store), std::back_inserter(findings));
+    llvm::move(explainLinkFailure(link, user, session.buildOrNull(), session.store),
+               std::back_inserter(findings));
   }
-  llvm::erase_if(findings, [&](const Finding& finding) { return session.policy.allows(finding.rawSymbol) && !finding.rawSymbol.empty(); });
+  llvm::erase_if(findings, [&](const Finding& finding) {
+    return session.policy.allows(finding.rawSymbol) && !finding.rawSymbol.empty();
+  });
   return findings;
 }
 
@@ -104,7 +109,8 @@ int runLink(Session& session) {
   const Strings& command = session.options.linkCommand;
   Expected<LinkLine> line = parseLinkLine(command, readResponseFile);
   if (!line) return complain(line.takeError());
-  if (Error error = session.open(line->output.empty() ? "" : foldedPath(absolutePath(line->output)))) return complain(std::move(error));
+  if (Error error = session.open(line->output.empty() ? "" : foldedPath(absolutePath(line->output))))
+    return complain(std::move(error));
   if (session.minOs) line->minOs = session.minOs;
   const std::string user = line->output.empty() ? "a.out" : line->output;
   const Build* build = session.buildOrNull();
@@ -119,7 +125,8 @@ int runLink(Session& session) {
   Expected<int> status = execute(command);
   if (!status) return complain(status.takeError());
   if (*status != 0) llvm::move(explainFailure(session, link, user), std::back_inserter(report.findings));
-  const ExitStatus verdict = conclude(session, std::move(report), /*toStandardError=*/session.options.format == "text");
+  const ExitStatus verdict =
+      conclude(session, std::move(report), /*toStandardError=*/session.options.format == "text");
   return *status != 0 ? *status : verdict;
 }
 

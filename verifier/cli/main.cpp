@@ -35,7 +35,8 @@ int run(Session& session) {
 
 int main(int argc, char** argv) {
 #ifdef SIGPIPE
-  // A closed pipe becomes a write error that is reported. A handler, unlike SIG_IGN, is not inherited by the link.
+  // A closed pipe becomes a write error that is reported. A handler, unlike SIG_IGN, is not inherited by the
+  // link.
   std::signal(SIGPIPE, [](int) {});
 #endif
   std::set_new_handler(outOfMemory);

@@ -30,24 +30,35 @@ CLI::Option* addList(CLI::App& app, const char* name, Strings& values, const cha
   return app.add_option(name, values, help)->type_name(value)->allow_extra_args(false);
 }
 
-CLI::Option* addValue(CLI::App& app, const char* name, std::string& text, const char* value, const char* help) {
-  return app.add_option(name, text, help)->type_name(value)->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+CLI::Option* addValue(CLI::App& app, const char* name, std::string& text, const char* value,
+                      const char* help) {
+  return app.add_option(name, text, help)
+      ->type_name(value)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
 }
 
 void addTargetOptions(CLI::App& app, Options& options) {
   addValue(app, "--sysroot", options.sysroot, "DIR", "The target's root directory or SDK");
-  addList(app, "--library-path", options.libraryPath, "DIR", "Search here too, as the loader's search path variable would; or a package");
-  addList(app, "--host", options.hosts, "FILE|NAME", "Already in the process. NAME: python, node, lua, ruby, r, postgres");
-  app.add_flag("--self-contained", options.selfContained, "May need only itself and system libraries; implied for a package");
-  addValue(app, "--destdir", options.destdir, "DIR", "A staged install: try absolute paths below this directory first");
-  addList(app, "--without", options.without, "DIR", "A directory that the target will not have, such as the build tree");
+  addList(app, "--library-path", options.libraryPath, "DIR",
+          "Search here too, as the loader's search path variable would; or a package");
+  addList(app, "--host", options.hosts, "FILE|NAME",
+          "Already in the process. NAME: python, node, lua, ruby, r, postgres");
+  app.add_flag("--self-contained", options.selfContained,
+               "May need only itself and system libraries; implied for a package");
+  addValue(app, "--destdir", options.destdir, "DIR",
+           "A staged install: try absolute paths below this directory first");
+  addList(app, "--without", options.without, "DIR",
+          "A directory that the target will not have, such as the build tree");
 }
 
 void addVerdictOptions(CLI::App& app, Options& options) {
-  addList(app, "--arch", options.arches, "A[,B]", "Slices that must be there: arm64, x86_64, universal2, ...");
+  addList(app, "--arch", options.arches, "A[,B]",
+          "Slices that must be there: arm64, x86_64, universal2, ...");
   addValue(app, "--min-os", options.minOs, "VERSION", "The oldest macOS, or glibc, that must load it");
-  addList(app, "--allow-undefined", options.allowUndefined, "GLOB", "Symbols that may stay unbound, demangled or raw");
-  addList(app, "--ignore", options.ignore, "RULE[:GLOB]", "Drop a rule's findings, or those about a file, library or symbol");
+  addList(app, "--allow-undefined", options.allowUndefined, "GLOB",
+          "Symbols that may stay unbound, demangled or raw");
+  addList(app, "--ignore", options.ignore, "RULE[:GLOB]",
+          "Drop a rule's findings, or those about a file, library or symbol");
   app.add_flag("--strict", options.strict, "Warnings and unverified findings fail too");
   app.add_flag("--warn-only", options.warnOnly, "Report errors as warnings, and do not fail");
   app.add_flag("--quiet", options.quiet, "Leave out unverified findings, unless strict");
@@ -59,7 +70,9 @@ void addVerdictOptions(CLI::App& app, Options& options) {
       ->check(CLI::Range(0U, 1024U).description(""))
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
   addValue(app, "--build", options.build, "DIR", "")->group(kHidden);
-  app.add_option_function<std::string>("--config", [&options](const std::string& name) { options.config = name; })->group(kHidden);
+  app.add_option_function<std::string>("--config",
+                                       [&options](const std::string& name) { options.config = name; })
+      ->group(kHidden);
 }
 
 void addArguments(CLI::App& app, Command command, Options& options) {
@@ -68,12 +81,16 @@ void addArguments(CLI::App& app, Command command, Options& options) {
     app.add_flag("--markdown", options.markdown, "Print every rule and cause as a Markdown page");
     return;
   }
-  if (command == Command::Why) app.add_option("symbol", options.symbol, "Mangled, demangled, or a bare flag name")->required()->type_name("");
+  if (command == Command::Why)
+    app.add_option("symbol", options.symbol, "Mangled, demangled, or a bare flag name")
+        ->required()
+        ->type_name("");
   if (command == Command::Propagation) {
     addValue(app, "--external-project", options.externalProject, "NAME", "");
     addValue(app, "--inputs-of", options.inputsOf, "TARGET", "");
   } else if (command != Command::Link) {
-    app.add_option("path", options.paths, "Binaries, static archives, directories, wheels and other packages")->type_name("");
+    app.add_option("path", options.paths, "Binaries, static archives, directories, wheels and other packages")
+        ->type_name("");
     app.add_flag("--all-targets", options.allTargets)->group(kHidden);
     addTargetOptions(app, options);
   }
@@ -88,7 +105,8 @@ struct Subcommand {
 
 constexpr Subcommand kSubcommands[] = {
     {Command::Check, "check", "Tell whether binaries will load on their target"},
-    {Command::Link, "link", "Check the inputs of the link command after --, run it, and explain it if it fails"},
+    {Command::Link, "link",
+     "Check the inputs of the link command after --, run it, and explain it if it fails"},
     {Command::Why, "why", "Show who needs a symbol, and who has it or something near it"},
     {Command::Tree, "tree", "Show the load graph, and how each library was found"},
     {Command::Explain, "explain", "Say what a rule or cause means"},
@@ -101,19 +119,23 @@ Error unknownWord(const CLI::App& app, StringRef word) {
     for (const Subcommand& subcommand : kSubcommands) {
       if (*subcommand.help != '\0') known.emplace_back(subcommand.name);
     }
-    return app.get_parent() == nullptr ? unknownTopic("command", word, known) : failure("unexpected argument '", word, "'");
+    return app.get_parent() == nullptr ? unknownTopic("command", word, known)
+                                       : failure("unexpected argument '", word, "'");
   }
   for (const CLI::Option* option : app.get_options()) {
-    if (!option->get_group().empty() && !option->get_lnames().empty()) known.push_back(cat("--", option->get_lnames().front()));
+    if (!option->get_group().empty() && !option->get_lnames().empty())
+      known.push_back(cat("--", option->get_lnames().front()));
   }
   return unknownTopic("option", word.split('=').first, known);
 }
 
 Expected<std::string> cmakeDirectory(const char* program) {
   static int anchor = 0;
-  const std::string self = llvm::sys::path::convert_to_slash(llvm::sys::fs::getMainExecutable(program, &anchor));
+  const std::string self =
+      llvm::sys::path::convert_to_slash(llvm::sys::fs::getMainExecutable(program, &anchor));
   const std::string directory = joinPath(parentPath(parentPath(self)), "lib/cmake/LinkProof");
-  if (onDisk(directory).type() != EntryType::Directory) return failure(directory, ": the CMake files are not installed beside this program");
+  if (onDisk(directory).type() != EntryType::Directory)
+    return failure(directory, ": the CMake files are not installed beside this program");
   return cat(directory, "\n");
 }
 
@@ -121,10 +143,14 @@ Error checkValues(const Options& options) {
   Strings formats;
   for (const auto& [name, writer] : kFormats) formats.push_back(name.str());
   if (!llvm::is_contained(formats, options.format)) return unknownTopic("format", options.format, formats);
-  if (options.command == Command::Link && options.linkCommand.empty()) return failure("link needs a command after --");
-  const bool takesPaths = options.command == Command::Check || options.command == Command::Why || options.command == Command::Tree;
-  if (takesPaths && options.paths.empty() && !options.allTargets) return failure("no path was given; see --help");
-  if ((options.allTargets || options.command == Command::Propagation) && options.build.empty()) return failure("--build is required");
+  if (options.command == Command::Link && options.linkCommand.empty())
+    return failure("link needs a command after --");
+  const bool takesPaths = options.command == Command::Check || options.command == Command::Why ||
+                          options.command == Command::Tree;
+  if (takesPaths && options.paths.empty() && !options.allTargets)
+    return failure("no path was given; see --help");
+  if ((options.allTargets || options.command == Command::Propagation) && options.build.empty())
+    return failure("--build is required");
   return Error::success();
 }
 
@@ -133,19 +159,22 @@ Error checkValues(const Options& options) {
 Expected<Options> parseOptions(int argc, const char* const* argv) {
   Options options;
   Strings words(argv + 1, argv + argc);
-  if (const auto dashes = llvm::find(words, "--"); !words.empty() && words.front() == "link" && dashes != words.end()) {
+  if (const auto dashes = llvm::find(words, "--");
+      !words.empty() && words.front() == "link" && dashes != words.end()) {
     options.linkCommand.assign(dashes + 1, words.end());
     words.erase(dashes, words.end());
   }
 
-  CLI::App app("Tells whether a binary will load on its target, and if not, why and what to change.", "linkproof");
+  CLI::App app("Tells whether a binary will load on its target, and if not, why and what to change.",
+               "linkproof");
   app.footer(kExamples)->allow_extras()->require_subcommand(0, 1);
   app.get_formatter()->column_width(28);
   const CLI::Option* version = app.add_flag("--version")->description("Print the version");
   const CLI::Option* cmakeDir = app.add_flag("--cmake-dir")->description("Print where the CMake package is");
   const CLI::App* chosen = &app;
   for (const Subcommand& entry : kSubcommands) {
-    CLI::App* subcommand = app.add_subcommand(entry.name, entry.help)->group(*entry.help == '\0' ? kHidden : "Commands");
+    CLI::App* subcommand =
+        app.add_subcommand(entry.name, entry.help)->group(*entry.help == '\0' ? kHidden : "Commands");
     if (words.empty() || words.front() != entry.name) continue;
     options.command = entry.command;
     addArguments(*subcommand, entry.command, options);

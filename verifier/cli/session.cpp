@@ -12,7 +12,8 @@ Error Session::open(StringRef output) {
     for (const StringRef name : llvm::split(list, ',')) {
       const Strings expanded = expandArch(name);
       if (expanded.empty()) {
-        return unknownTopic("architecture", name, {"arm64", "x86_64", "universal2", "i386", "arm", "ppc64le", "s390x", "riscv64"});
+        return unknownTopic("architecture", name,
+                            {"arm64", "x86_64", "universal2", "i386", "arm", "ppc64le", "s390x", "riscv64"});
       }
       for (const std::string& arch : expanded) addOnce(arches, arch);
     }
@@ -39,7 +40,8 @@ void Session::locate(Findings& findings) const {
   for (Finding& finding : findings) {
     const auto [entry, isNew] = lineOfFile.try_emplace(cat(finding.target, "/", finding.diskPath));
     if (isNew) {
-      const BuildTarget* target = finding.target.empty() ? build->ownerOf(finding.diskPath) : build->named(finding.target);
+      const BuildTarget* target =
+          finding.target.empty() ? build->ownerOf(finding.diskPath) : build->named(finding.target);
       if (target != nullptr && !target->directory.empty()) entry->second = definitionOf(*target);
     }
     finding.definedAt = entry->second;

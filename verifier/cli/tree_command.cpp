@@ -20,7 +20,8 @@ StringRef stateName(const Edge& edge) {
 }
 
 StringRef outcomeName(Attempt::Outcome outcome) {
-  constexpr StringRef kNames[] = {"absent", "wrong architecture", "wrong platform", "not a shared library", "unreadable", "outside"};
+  constexpr StringRef kNames[] = {
+      "absent", "wrong architecture", "wrong platform", "not a shared library", "unreadable", "outside"};
   return kNames[static_cast<size_t>(outcome)];
 }
 
@@ -43,15 +44,19 @@ void writeGraph(const Unit& unit, const Process& process, llvm::raw_ostream& out
     out.indent(indent) << printable(edge.name) << " => ";
     if (edge.state == Edge::State::Found) {
       const Node& node = process.nodes[edge.node];
-      out << printable(node.place.display()) << " [" << (node.how.empty() ? "already loaded" : node.how) << "]\n";
+      out << printable(node.place.display()) << " [" << (node.how.empty() ? "already loaded" : node.how)
+          << "]\n";
       if (!shown[edge.node]) pending.emplace_back(node.edges);
       shown[edge.node] = true;
     } else {
-      out << stateName(edge) << (edge.system != nullptr && edge.state == Edge::State::Unseen ? " (a system library)" : "") << "\n";
+      out << stateName(edge)
+          << (edge.system != nullptr && edge.state == Edge::State::Unseen ? " (a system library)" : "")
+          << "\n";
     }
     for (const auto& [candidate, outcome, file] : edge.attempts) {
       if (edge.state != Edge::State::Missing && outcome == Attempt::Outcome::Absent) continue;
-      out.indent(indent + 4) << "tried " << printable(candidate.place.display()) << " [" << candidate.how << "]: " << outcomeName(outcome) << "\n";
+      out.indent(indent + 4) << "tried " << printable(candidate.place.display()) << " [" << candidate.how
+                             << "]: " << outcomeName(outcome) << "\n";
     }
   }
 }
@@ -66,9 +71,14 @@ llvm::json::Object graphAsJson(const Unit& unit, const Process& process) {
     for (const Edge& edge : node.edges) {
       Array tried;
       for (const Attempt& attempt : edge.attempts) {
-        tried.push_back(Object{{"path", validUtf8(attempt.candidate.place.display())}, {"outcome", outcomeName(attempt.outcome)}});
+        tried.push_back(Object{{"path", validUtf8(attempt.candidate.place.display())},
+                               {"outcome", outcomeName(attempt.outcome)}});
       }
-      Object need{{"name", validUtf8(edge.name)}, {"state", stateName(edge)}, {"file", nullptr}, {"how", nullptr}, {"tried", std::move(tried)}};
+      Object need{{"name", validUtf8(edge.name)},
+                  {"state", stateName(edge)},
+                  {"file", nullptr},
+                  {"how", nullptr},
+                  {"tried", std::move(tried)}};
       if (edge.state == Edge::State::Found) {
         need["file"] = validUtf8(unit.placeOf(process.nodes[edge.node]).display());
         need["how"] = process.nodes[edge.node].how;

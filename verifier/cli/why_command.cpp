@@ -7,16 +7,20 @@
 namespace linkproof {
 namespace {
 
-void writeSightings(const std::vector<Sighting>& sightings, StringRef label, bool verbose, llvm::raw_ostream& out) {
+void writeSightings(const std::vector<Sighting>& sightings, StringRef label, bool verbose,
+                    llvm::raw_ostream& out) {
   constexpr size_t kShown = 10;
   size_t count = 0;
   for (const Sighting& sighting : sightings) {
     if (sighting.label != label || (++count > kShown && !verbose)) continue;
-    out << "  " << llvm::left_justify(label, 6) << " " << printable(cat(sighting.file, ": ", verbose ? sighting.symbol : shortened(sighting.symbol))) << "\n";
+    out << "  " << llvm::left_justify(label, 6) << " "
+        << printable(cat(sighting.file, ": ", verbose ? sighting.symbol : shortened(sighting.symbol)))
+        << "\n";
     if (!sighting.note.empty()) out.indent(9) << printable(sighting.note) << "\n";
   }
   if (count > kShown && !verbose) out.indent(9) << "and " << count - kShown << " more\n";
-  if (count == 0 && (label == "needs" || label == "has")) out << "  " << llvm::left_justify(label, 6) << " nothing here\n";
+  if (count == 0 && (label == "needs" || label == "has"))
+    out << "  " << llvm::left_justify(label, 6) << " nothing here\n";
 }
 
 }  // namespace
@@ -37,7 +41,8 @@ int runWhy(Session& session) {
     llvm::move(findSightings(query, unit), std::back_inserter(sightings));
     for (Finding& finding : judge(unit)) {
       const Format format = finding.rawSymbol == cat("_", finding.symbol) ? Format::MachO : Format::Elf;
-      if (!finding.rawSymbol.empty() && query.matches(parseSymbol(format, finding.rawSymbol))) report.findings.push_back(std::move(finding));
+      if (!finding.rawSymbol.empty() && query.matches(parseSymbol(format, finding.rawSymbol)))
+        report.findings.push_back(std::move(finding));
     }
   }
   progress.stop();
@@ -46,7 +51,8 @@ int runWhy(Session& session) {
   std::string text;
   llvm::raw_string_ostream out(text);
   out << "symbol " << printable(query.name().text) << "\n";
-  for (const StringRef label : {"needs", "has", "hides", "near"}) writeSightings(sightings, label, options.verbose, out);
+  for (const StringRef label : {"needs", "has", "hides", "near"})
+    writeSightings(sightings, label, options.verbose, out);
   writeText(report, {.verbose = options.verbose}, out);
   if (deliver(text, options.output) != kPassed || !allOpened) return kBadInput;
   return session.policy.fails(report.findings) ? kFindings : kPassed;

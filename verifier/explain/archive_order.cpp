@@ -9,10 +9,13 @@ Answer archiveOrder(const Question& question) {
   });
   if (earlier == nullptr) return std::nullopt;
   const Provider& archive = *earlier->provider;
-  const bool betweenTargets = question.userTarget != nullptr && archive.target != nullptr && archive.target->isLibrary();
-  return Explanation{.reason = cat(archive.describe(), " defines it, but the linker had passed that archive before anything needed it"),
-                     .fix = betweenTargets ? question.advice("target_link_libraries", archive.target->name, "")
-                                           : cat("put ", fileName(archive.file), " after what needs it on the link line")};
+  const bool betweenTargets =
+      question.userTarget != nullptr && archive.target != nullptr && archive.target->isLibrary();
+  return Explanation{
+      .reason = cat(archive.describe(),
+                    " defines it, but the linker had passed that archive before anything needed it"),
+      .fix = betweenTargets ? question.advice("target_link_libraries", archive.target->name, "")
+                            : cat("put ", fileName(archive.file), " after what needs it on the link line")};
 }
 
 }  // namespace linkproof

@@ -17,7 +17,8 @@ struct Question {
   /// A CMake line for the target that compiles the code in question, or else the compiler flag.
   std::string advice(StringRef command, StringRef argument, StringRef flag) const {
     const BuildTarget* compiled = userTarget != nullptr ? userTarget : target;
-    return compiled != nullptr ? cat(command, "(", compiled->name, " PRIVATE ", argument, ")") : cat("compile with ", flag);
+    return compiled != nullptr ? cat(command, "(", compiled->name, " PRIVATE ", argument, ")")
+                               : cat("compile with ", flag);
   }
 };
 

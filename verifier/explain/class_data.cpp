@@ -9,7 +9,8 @@ namespace {
 const Definition* vtableOf(const Question& question) {
   const auto definitions = question.evidence.near(question.name);
   const auto* vtable = llvm::find_if(definitions, [&](const Definition& definition) {
-    return definition.isPresent() && definition.name.special == "vtable" && definition.name.qualified() == question.name.qualified();
+    return definition.isPresent() && definition.name.special == "vtable" &&
+           definition.name.qualified() == question.name.qualified();
   });
   return vtable == definitions.end() ? nullptr : vtable;
 }
@@ -20,14 +21,21 @@ Answer rttiMismatch(const Question& question) {
   const Definition* vtable = question.name.special == "typeinfo" ? vtableOf(question) : nullptr;
   if (vtable == nullptr) return std::nullopt;
   return Explanation{foundIn(*vtable), "the class was compiled with -fno-rtti, and this code with RTTI",
-                     cat(question.advice("target_compile_options", "-fno-rtti", "-fno-rtti"), ", or rebuild the library with RTTI")};
+                     cat(question.advice("target_compile_options", "-fno-rtti", "-fno-rtti"),
+                         ", or rebuild the library with RTTI")};
 }
 
 Answer keyFunctionMissing(const Question& question) {
   const Name& name = question.name;
-  if (!inTable("vtable typeinfo VTT", name.special) || isStandardCxx(name.raw) || vtableOf(question) != nullptr) return std::nullopt;
-  return Explanation{.reason = "the class's first virtual function that is not inline is defined nowhere, so its vtable was never emitted",
-                     .fix = "define every virtual function that the class declares, its destructor too, and link the file that does"};
+  if (!inTable("vtable typeinfo VTT", name.special) || isStandardCxx(name.raw) ||
+      vtableOf(question) != nullptr)
+    return std::nullopt;
+  return Explanation{.reason =
+                         "the class's first virtual function that is not inline is defined nowhere, so its "
+                         "vtable was never emitted",
+                     .fix =
+                         "define every virtual function that the class declares, its destructor too, and "
+                         "link the file that does"};
 }
 
 }  // namespace linkproof

@@ -5,10 +5,12 @@
 namespace linkproof {
 
 std::string Provider::describe() const {
-  return cat(file, image->member.empty() ? "" : cat("(", image->member, ")"), target == nullptr ? "" : cat(" (", linkproof::describe(*target), ")"));
+  return cat(file, image->member.empty() ? "" : cat("(", image->member, ")"),
+             target == nullptr ? "" : cat(" (", linkproof::describe(*target), ")"));
 }
 
-Evidence::Evidence(std::vector<Provider> providers, const std::vector<Name>& wanted) : providers_(std::move(providers)) {
+Evidence::Evidence(std::vector<Provider> providers, const std::vector<Name>& wanted)
+    : providers_(std::move(providers)) {
   llvm::StringSet<> keys;
   llvm::StringSet<> rawNames;
   for (const Name& name : wanted) {
@@ -29,7 +31,8 @@ Evidence::Evidence(std::vector<Provider> providers, const std::vector<Name>& wan
     image.symbols->forEach([&](const Symbol& symbol) {
       bool matters = rawNames.contains(symbol.name);
       if (!matters && provider.relation != Relation::Unlinked) {
-        forEachKey(image.format, symbol.name, [&](StringRef key) { matters = matters || keys.contains(key); });
+        forEachKey(image.format, symbol.name,
+                   [&](StringRef key) { matters = matters || keys.contains(key); });
       }
       if (matters) add(provider, symbol);
     });
@@ -39,7 +42,8 @@ Evidence::Evidence(std::vector<Provider> providers, const std::vector<Name>& wan
 void Evidence::add(const Provider& provider, const Symbol& symbol) {
   Name name = parseSymbol(provider.image->format, symbol.name);
   const std::string scope = llvm::join(name.scopes, "::");
-  const bool makesOrEnds = name.parameters && !name.scopes.empty() && keyOf(name.base) == keyOf(name.scopes.back());
+  const bool makesOrEnds =
+      name.parameters && !name.scopes.empty() && keyOf(name.base) == keyOf(name.scopes.back());
   if (makesOrEnds || (name.parameters && name.parameters->ends_with("const"))) classes_.insert(scope);
   if (!name.special.empty()) classes_.insert(name.qualified());
   if (!symbol.defined) {
@@ -49,7 +53,8 @@ void Evidence::add(const Provider& provider, const Symbol& symbol) {
   std::vector<Definition>& definitions = byKey_[name.key()];
   // The linker's table repeats each export.
   const bool exported = symbol.exported || provider.image->exports(symbol.name);
-  definitions.push_back({std::move(name), &provider, exported, symbol.external && provider.image->kind == ImageKind::Object});
+  definitions.push_back(
+      {std::move(name), &provider, exported, symbol.external && provider.image->kind == ImageKind::Object});
 }
 
 llvm::ArrayRef<Definition> Evidence::near(const Name& name) const {
@@ -58,7 +63,8 @@ llvm::ArrayRef<Definition> Evidence::near(const Name& name) const {
   return definitions->second;
 }
 
-const Definition* Evidence::exact(const Name& name, llvm::function_ref<bool(const Definition&)> accepts) const {
+const Definition* Evidence::exact(const Name& name,
+                                  llvm::function_ref<bool(const Definition&)> accepts) const {
   for (const Definition& definition : near(name)) {
     if (definition.name.raw == name.raw && accepts(definition)) return &definition;
   }
@@ -67,7 +73,8 @@ const Definition* Evidence::exact(const Name& name, llvm::function_ref<bool(cons
 
 const Definition* Evidence::similar(const Name& name, llvm::function_ref<bool(const Name&)> accepts) const {
   for (const Definition& definition : near(name)) {
-    if (definition.isReachable() && definition.name.text != name.text && accepts(definition.name)) return &definition;
+    if (definition.isReachable() && definition.name.text != name.text && accepts(definition.name))
+      return &definition;
   }
   return nullptr;
 }

@@ -39,15 +39,19 @@ struct Definition {
 
   /// Whether its provider takes part in the link or the process.
   bool isPresent() const {
-    return provider->relation == Relation::Self || provider->relation == Relation::Linked || provider->relation == Relation::EarlierArchive;
+    return provider->relation == Relation::Self || provider->relation == Relation::Linked ||
+           provider->relation == Relation::EarlierArchive;
   }
   /// Whether the symbol's user could bind to it, were the name the same.
-  bool isReachable() const { return isPresent() && (exported || external || provider->relation == Relation::Self); }
+  bool isReachable() const {
+    return isPresent() && (exported || external || provider->relation == Relation::Self);
+  }
 };
 
 class Evidence {
  public:
-  /// Reads each provider's symbols once, and demangles only those that share an identifier with a wanted name.
+  /// Reads each provider's symbols once, and demangles only those that share an identifier with a wanted
+  /// name.
   Evidence(std::vector<Provider> providers, const std::vector<Name>& wanted);
 
   /// The definitions that have the same key as `name`.

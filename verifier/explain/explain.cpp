@@ -47,7 +47,8 @@ const BuildTarget* compiledOwner(const Build* build, const std::string& path) {
   return owner != nullptr && owner->isCompiled() ? owner : nullptr;
 }
 
-std::vector<Provider> providersAround(const Unit& unit, const Process& process, size_t user, const Strings& linkInputs) {
+std::vector<Provider> providersAround(const Unit& unit, const Process& process, size_t user,
+                                      const Strings& linkInputs) {
   const Node& self = process.nodes[user];
   Providers providers(unit.store(), unit.build, self.image->format, self.image->arch);
   providers.addFile(unit.placeOf(self), Relation::Self);
@@ -57,9 +58,12 @@ std::vector<Provider> providersAround(const Unit& unit, const Process& process, 
   for (const std::string& path : linkInputs) {
     const Binary& binary = unit.store().open(onDisk(path)).binary;
     if (binary.slice(self.image->arch) == nullptr) providers.addFile(onDisk(path), Relation::OtherArch);
-    if (binary.archive) providers.addFile(onDisk(path), self.image->format == Format::Elf ? Relation::EarlierArchive : Relation::Linked);
+    if (binary.archive)
+      providers.addFile(onDisk(path),
+                        self.image->format == Format::Elf ? Relation::EarlierArchive : Relation::Linked);
     // --as-needed drops a library that gave nothing, and it is still the one that was meant.
-    if (!binary.archive && !binary.images.empty() && binary.images.front().isLoadable()) providers.addFile(onDisk(path), Relation::Linked);
+    if (!binary.archive && !binary.images.empty() && binary.images.front().isLoadable())
+      providers.addFile(onDisk(path), Relation::Linked);
   }
   std::vector<Candidate> searched;
   for (size_t index = 0; index < process.nodes.size(); ++index) {
@@ -67,7 +71,8 @@ std::vector<Provider> providersAround(const Unit& unit, const Process& process, 
       if (edge.state != Edge::State::Found || (process.nodes[index].system && index != user)) continue;
       for (const Candidate& candidate : process.loader->candidates(process, index, edge.name)) {
         if (candidate.route == Route::WorkingDirectory) continue;
-        providers.addFile(candidate.place, Relation::Shadowed, unit.placeOf(process.nodes[edge.node]).display());
+        providers.addFile(candidate.place, Relation::Shadowed,
+                          unit.placeOf(process.nodes[edge.node]).display());
         searched.push_back(candidate);
       }
     }
@@ -75,18 +80,23 @@ std::vector<Provider> providersAround(const Unit& unit, const Process& process, 
   providers.addBuildTargets();
   providers.addDirectory(self.place.parent(), self.system);
   for (const Place& directory : unit.environment.libraryPath) providers.addDirectory(directory, false);
-  for (const Candidate& candidate : searched) providers.addDirectory(candidate.place.parent(), candidate.route == Route::System);
+  for (const Candidate& candidate : searched)
+    providers.addDirectory(candidate.place.parent(), candidate.route == Route::System);
   // A file with no dependency at all has searched nothing yet.
-  for (const Candidate& candidate : process.loader->candidates(process, user, self.image->format == Format::MachO ? "@rpath/-" : "-")) {
-    if (candidate.route != Route::WorkingDirectory) providers.addDirectory(candidate.place.parent(), candidate.route == Route::System);
+  for (const Candidate& candidate :
+       process.loader->candidates(process, user, self.image->format == Format::MachO ? "@rpath/-" : "-")) {
+    if (candidate.route != Route::WorkingDirectory)
+      providers.addDirectory(candidate.place.parent(), candidate.route == Route::System);
   }
   return providers.take();
 }
 
-void explainImage(const Unit& unit, const Process& process, size_t user, const std::vector<Finding*>& findings) {
+void explainImage(const Unit& unit, const Process& process, size_t user,
+                  const std::vector<Finding*>& findings) {
   const Image& image = *process.nodes[user].image;
   const std::string& path = findings.front()->diskPath;
-  const Strings linkInputs = unit.build != nullptr && !path.empty() ? recordedLinkInputs(*unit.build, path) : Strings();
+  const Strings linkInputs =
+      unit.build != nullptr && !path.empty() ? recordedLinkInputs(*unit.build, path) : Strings();
   std::vector<Name> names;
   names.reserve(findings.size());
   for (const Finding* finding : findings) names.push_back(parseSymbol(image.format, finding->rawSymbol));
@@ -94,17 +104,24 @@ void explainImage(const Unit& unit, const Process& process, size_t user, const s
   Users users = usersAmong(linkInputs, image.arch, names, unit.store());
   const BuildTarget* target = compiledOwner(unit.build, path);
   for (const auto& [name, finding] : llvm::zip(names, findings)) {
-    const bool leftToLoader = image.format == Format::MachO && finding->origin.unbound->import->library == Import::kAnywhere;
-    explainOne({name, evidence, image.format, unit.build, target, nullptr, leftToLoader}, users[name.raw], *finding);
+    const bool leftToLoader =
+        image.format == Format::MachO && finding->origin.unbound->import->library == Import::kAnywhere;
+    explainOne({name, evidence, image.format, unit.build, target, nullptr, leftToLoader}, users[name.raw],
+               *finding);
   }
 }
 
-std::vector<Provider> providersOfLink(const Link& link, StringRef arch, const Build* build, const Store& store) {
+std::vector<Provider> providersOfLink(const Link& link, StringRef arch, const Build* build,
+                                      const Store& store) {
   Providers providers(store, build, link.format, arch);
   for (const LinkInput& input : link.inputs) {
     const Binary& binary = input.file->binary;
-    const bool object = !binary.archive && !binary.images.empty() && binary.images.front().kind == ImageKind::Object;
-    providers.addFile(input.place, object ? Relation::Self : binary.archive && searchesArchivesInOrder(link) ? Relation::EarlierArchive : Relation::Linked);
+    const bool object =
+        !binary.archive && !binary.images.empty() && binary.images.front().kind == ImageKind::Object;
+    providers.addFile(input.place, object ? Relation::Self
+                                   : binary.archive && searchesArchivesInOrder(link)
+                                       ? Relation::EarlierArchive
+                                       : Relation::Linked);
   }
   for (const LinkInput& input : link.passedOver) providers.addFile(input.place, Relation::OtherArch);
   providers.addBuildTargets();
@@ -121,20 +138,23 @@ std::vector<Provider> providersOfLink(const Link& link, StringRef arch, const Bu
 void explainLoadFailures(const Unit& unit, Findings& findings) {
   llvm::MapVector<std::pair<const Process*, size_t>, std::vector<Finding*>> byImage;
   for (Finding& finding : findings) {
-    if (finding.origin.process != nullptr) byImage[{finding.origin.process, finding.origin.unbound->node}].push_back(&finding);
+    if (finding.origin.process != nullptr)
+      byImage[{finding.origin.process, finding.origin.unbound->node}].push_back(&finding);
   }
   for (const auto& [image, ofImage] : byImage) explainImage(unit, *image.first, image.second, ofImage);
   for (Finding& finding : findings) finding.origin = {};
 }
 
-Findings explainLinkFailure(const Link& link, const std::string& user, const Build* build, const Store& store) {
+Findings explainLinkFailure(const Link& link, const std::string& user, const Build* build,
+                            const Store& store) {
   Findings findings;
   if (allowsUndefined(link)) return findings;
   const std::string output = link.line.output.empty() ? "" : absolutePath(link.line.output);
   for (const std::string& arch : link.arches) {
     const Resolution resolution = resolveLink(link, arch);
     std::vector<Name> names;
-    for (const Undefined& undefined : resolution.undefined) names.push_back(parseSymbol(link.format, undefined.symbol));
+    for (const Undefined& undefined : resolution.undefined)
+      names.push_back(parseSymbol(link.format, undefined.symbol));
     if (names.empty()) continue;
     const Evidence evidence(providersOfLink(link, arch, build, store), names);
     for (const auto& [name, undefined] : llvm::zip(names, resolution.undefined)) {
@@ -144,7 +164,8 @@ Findings explainLinkFailure(const Link& link, const std::string& user, const Bui
       finding.details = {{"needs", finding.symbol}};
       finding.fix = "define it, or link the library that does";
       finding.diskPath = output;
-      explainOne({name, evidence, link.format, build, compiledOwner(build, output)}, undefined.users, finding);
+      explainOne({name, evidence, link.format, build, compiledOwner(build, output)}, undefined.users,
+                 finding);
       // An input that could not be read may define the rest.
       if (resolution.complete || !finding.cause.empty()) findings.push_back(std::move(finding));
     }

@@ -9,6 +9,7 @@ namespace linkproof {
 void explainLoadFailures(const Unit& unit, Findings& findings);
 
 /// The symbols that a failed link left undefined. `user` names its output.
-Findings explainLinkFailure(const Link& link, const std::string& user, const Build* build, const Store& store);
+Findings explainLinkFailure(const Link& link, const std::string& user, const Build* build,
+                            const Store& store);
 
 }  // namespace linkproof

@@ -11,8 +11,10 @@ Answer hiddenVisibility(const Question& question) {
   if (hidden == nullptr || hasInternalLinkage(question.name.raw)) return std::nullopt;
   const Provider& provider = *hidden->provider;
   const bool windows = question.format == Format::Pe;
-  std::string fix = windows ? "declare it __declspec(dllexport) there" : "declare it __attribute__((visibility(\"default\"))) there";
-  std::string property = windows ? "WINDOWS_EXPORT_ALL_SYMBOLS ON" : "C_VISIBILITY_PRESET default CXX_VISIBILITY_PRESET default";
+  std::string fix = windows ? "declare it __declspec(dllexport) there"
+                            : "declare it __attribute__((visibility(\"default\"))) there";
+  std::string property =
+      windows ? "WINDOWS_EXPORT_ALL_SYMBOLS ON" : "C_VISIBILITY_PRESET default CXX_VISIBILITY_PRESET default";
   if (provider.image->kind == ImageKind::Executable) {
     fix = "link that executable with -rdynamic";
     property = "ENABLE_EXPORTS ON";

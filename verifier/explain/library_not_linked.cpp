@@ -13,21 +13,28 @@ bool isWordLetter(char letter) {
 bool readsAsDefinition(StringRef before, StringRef after) {
   before = before.trim();
   after = after.ltrim();
-  if (before.empty() || before.find_first_of("=(,.#/") != StringRef::npos || inTable("static* return* else*", before)) return false;
-  if (!after.starts_with("(")) return after.starts_with("=") || (!before.starts_with("extern") && after.starts_with(";"));
+  if (before.empty() || before.find_first_of("=(,.#/") != StringRef::npos ||
+      inTable("static* return* else*", before))
+    return false;
+  if (!after.starts_with("("))
+    return after.starts_with("=") || (!before.starts_with("extern") && after.starts_with(";"));
   return after.find('{') < after.find(';');
 }
 
 bool sourceDefines(StringRef source, const Name& name) {
-  if (const auto flag = name.flag(); flag && !name.flagType().empty() && source.contains(cat("DEFINE_", name.flagType(), "(", *flag, ","))) {
+  if (const auto flag = name.flag();
+      flag && !name.flagType().empty() && source.contains(cat("DEFINE_", name.flagType(), "(", *flag, ","))) {
     return true;
   }
-  if (!llvm::all_of(name.scopes, [&](const std::string& scope) { return source.contains(scope); })) return false;
+  if (!llvm::all_of(name.scopes, [&](const std::string& scope) { return source.contains(scope); }))
+    return false;
   const StringRef word = name.base;
-  for (size_t at = source.find(word); at != StringRef::npos && !word.empty(); at = source.find(word, at + 1)) {
+  for (size_t at = source.find(word); at != StringRef::npos && !word.empty();
+       at = source.find(word, at + 1)) {
     const StringRef before = source.take_front(at);
     const StringRef after = source.substr(at + word.size());
-    if ((!before.empty() && isWordLetter(before.back())) || (!after.empty() && isWordLetter(after.front()))) continue;
+    if ((!before.empty() && isWordLetter(before.back())) || (!after.empty() && isWordLetter(after.front())))
+      continue;
     if (readsAsDefinition(before.substr(before.find_last_of(";{}\n") + 1), after)) return true;
   }
   return false;
@@ -42,7 +49,8 @@ std::optional<std::pair<const BuildTarget*, std::string>> findUnbuilt(const Ques
     if (question.evidence.covers(target)) continue;
     for (const std::string& source : target.sources) {
       const Place place = onDisk(isAbsolute(source) ? source : joinPath(target.directory, source));
-      if (sourceDefines(readText(place).value_or(""), question.name)) return std::pair(&target, place.display());
+      if (sourceDefines(readText(place).value_or(""), question.name))
+        return std::pair(&target, place.display());
     }
   }
   return std::nullopt;
@@ -63,19 +71,27 @@ Answer libraryNotLinked(const Question& question) {
   const Definition* found = question.evidence.exact(question.name, [&](const Definition& definition) {
     const Provider& provider = *definition.provider;
     if (provider.relation == Relation::Unlinked) return definition.exported || definition.external;
-    if (provider.relation != Relation::Linked || provider.image->format == Format::Elf || !provider.image->isLoadable()) return false;
-    const std::optional<Export> own = provider.image->symbols->find({.name = question.name.raw}, Versioning::DefaultOnly);
+    if (provider.relation != Relation::Linked || provider.image->format == Format::Elf ||
+        !provider.image->isLoadable())
+      return false;
+    const std::optional<Export> own =
+        provider.image->symbols->find({.name = question.name.raw}, Versioning::DefaultOnly);
     return own && own->library == Import::kSelf && own->forwardedName.empty();
   });
   if (found != nullptr) {
     const Provider& provider = *found->provider;
-    return Explanation{.reason = cat(provider.describe(), provider.relation == Relation::Unlinked ? " has it, and is not linked" : " has it, and the import is bound to another library"),
-                       .fix = linkAdvice(question, provider.target, provider.file)};
+    return Explanation{
+        .reason = cat(provider.describe(), provider.relation == Relation::Unlinked
+                                               ? " has it, and is not linked"
+                                               : " has it, and the import is bound to another library"),
+        .fix = linkAdvice(question, provider.target, provider.file)};
   }
   const auto unbuilt = findUnbuilt(question);
   if (!unbuilt) return std::nullopt;
-  return Explanation{.reason = cat("target ", unbuilt->first->name, " is not linked; it is not built yet, but its source ", unbuilt->second, " defines that name"),
-                     .fix = linkAdvice(question, unbuilt->first, "")};
+  return Explanation{
+      .reason = cat("target ", unbuilt->first->name, " is not linked; it is not built yet, but its source ",
+                    unbuilt->second, " defines that name"),
+      .fix = linkAdvice(question, unbuilt->first, "")};
 }
 
 }  // namespace linkproof

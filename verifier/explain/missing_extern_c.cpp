@@ -4,9 +4,12 @@ namespace linkproof {
 
 Answer missingExternC(const Question& question) {
   const Name& name = question.name;
-  const auto isGlobalFunction = [](const Name& other) { return other.mangled && other.parameters && other.scopes.empty(); };
+  const auto isGlobalFunction = [](const Name& other) {
+    return other.mangled && other.parameters && other.scopes.empty();
+  };
   const Definition* other = question.evidence.similar(name, [&](const Name& candidate) {
-    return candidate.base == name.base && (name.mangled ? isGlobalFunction(name) && !candidate.mangled : isGlobalFunction(candidate));
+    return candidate.base == name.base &&
+           (name.mangled ? isGlobalFunction(name) && !candidate.mangled : isGlobalFunction(candidate));
   });
   if (other == nullptr) return std::nullopt;
   if (name.mangled) {

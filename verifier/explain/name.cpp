@@ -5,8 +5,9 @@
 namespace linkproof {
 namespace {
 
-constexpr std::pair<StringRef, StringRef> kFlagTypes[] = {{"fLB", "bool"},     {"fLI", "int32"},  {"fLU", "uint32"}, {"fLI64", "int64"},
-                                                          {"fLU64", "uint64"}, {"fLD", "double"}, {"fLS", "string"}};
+constexpr std::pair<StringRef, StringRef> kFlagTypes[] = {
+    {"fLB", "bool"},     {"fLI", "int32"},  {"fLU", "uint32"}, {"fLI64", "int64"},
+    {"fLU64", "uint64"}, {"fLD", "double"}, {"fLS", "string"}};
 
 bool isIdentifierLetter(char letter) {
   return llvm::isAlnum(letter) || letter == '_' || letter == '$' || static_cast<unsigned char>(letter) > 127;
@@ -116,7 +117,8 @@ void forEachKey(Format format, StringRef raw, llvm::function_ref<void(StringRef)
   for (size_t index = 0; index < raw.size(); ++index) {
     StringRef rest = raw.substr(index);
     size_t length = 0;
-    if (llvm::isDigit(raw[index]) && !rest.consumeInteger(10, length) && length > 0 && length <= rest.size()) {
+    if (llvm::isDigit(raw[index]) && !rest.consumeInteger(10, length) && length > 0 &&
+        length <= rest.size()) {
       visit(keyOf(rest.take_front(length)));
     }
   }

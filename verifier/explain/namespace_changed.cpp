@@ -10,7 +10,9 @@ bool isNumbers(StringRef text) {
 /// `v9`, `_V2`, `v3_11_2`, `lts_20230802`.
 bool isVersionNamespace(StringRef word) {
   word = word.ltrim('_');
-  return (word.consume_front("lts_") || word.consume_front("json_abi_v") || word.consume_front_insensitive("v")) && isNumbers(word.ltrim('_'));
+  return (word.consume_front("lts_") || word.consume_front("json_abi_v") ||
+          word.consume_front_insensitive("v")) &&
+         isNumbers(word.ltrim('_'));
 }
 
 // ICU ends every C name in its two-digit release. A width in bits is no version.
@@ -41,11 +43,13 @@ std::string withoutVersions(StringRef text) {
 
 Answer namespaceChanged(const Question& question) {
   const std::string plain = withoutVersions(question.name.text);
-  const Definition* other =
-      question.evidence.similar(question.name, [&](const Name& candidate) { return withoutVersions(candidate.text) == plain; });
+  const Definition* other = question.evidence.similar(
+      question.name, [&](const Name& candidate) { return withoutVersions(candidate.text) == plain; });
   if (other == nullptr) return std::nullopt;
-  return Explanation{foundIn(*other), "the headers and the library are of different versions or configurations",
-                     cat("compile against the headers that belong to ", other->provider->file, ", or link the library that belongs to the headers")};
+  return Explanation{foundIn(*other),
+                     "the headers and the library are of different versions or configurations",
+                     cat("compile against the headers that belong to ", other->provider->file,
+                         ", or link the library that belongs to the headers")};
 }
 
 }  // namespace linkproof

@@ -7,7 +7,8 @@ void Providers::addFile(const Place& place, Relation relation, const std::string
   const Binary& binary = store_.open(place).binary;
   std::optional<const BuildTarget*> owner;
   for (const Image& image : binary.images) {
-    const bool fits = image.format == format_ && (archServes(image.arch, arch_) || &image == binary.slice(arch_));
+    const bool fits =
+        image.format == format_ && (archServes(image.arch, arch_) || &image == binary.slice(arch_));
     if ((!fits && (atHand || image.macho.stub)) || image.format != format_) continue;
     // Nothing links a plugin or a program, and another copy of a linked library is no library to add.
     const bool linkable = image.kind == ImageKind::Library || binary.archive;
@@ -38,9 +39,11 @@ void Providers::addDirectory(const Place& directory, bool ofSystem) {
   for (const Entry& entry : entriesOf(*real)) {
     const StringRef name = fileName(entry.path);
     const bool isLibrary = ofSystem ? inTable("lib*.so lib*.tbd", name)
-                                    : inTable("lib*.so lib*.a *.dylib *.tbd *.dll", name) || (name.starts_with("lib") && name.contains(".so."));
+                                    : inTable("lib*.so lib*.a *.dylib *.tbd *.dll", name) ||
+                                          (name.starts_with("lib") && name.contains(".so."));
     // Sanitizer runtimes export the names that they intercept.
-    if (isLibrary && !inTable("lib*san.so libclang_rt*", name)) addFile({real->tree, entry.path}, Relation::Unlinked);
+    if (isLibrary && !inTable("lib*san.so libclang_rt*", name))
+      addFile({real->tree, entry.path}, Relation::Unlinked);
   }
 }
 

@@ -8,8 +8,10 @@ Answer shadowedLibrary(const Question& question) {
   });
   if (later == nullptr) return std::nullopt;
   const Provider& provider = *later->provider;
-  return Explanation{.reason = cat(provider.shadowedBy, " is found first and lacks it; ", provider.describe(), " comes later and has it"),
-                     .fix = cat("remove or update ", provider.shadowedBy, ", or put the other's directory first on the search path")};
+  return Explanation{.reason = cat(provider.shadowedBy, " is found first and lacks it; ", provider.describe(),
+                                   " comes later and has it"),
+                     .fix = cat("remove or update ", provider.shadowedBy,
+                                ", or put the other's directory first on the search path")};
 }
 
 }  // namespace linkproof

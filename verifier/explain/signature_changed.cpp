@@ -9,15 +9,19 @@ Answer signatureChanged(const Question& question) {
   unsigned closestDistance = UINT_MAX;
   for (const Definition& definition : question.evidence.near(name)) {
     const Name& other = definition.name;
-    if (!other.parameters || other.parameters == name.parameters || other.base != name.base || other.scopes != name.scopes) continue;
+    if (!other.parameters || other.parameters == name.parameters || other.base != name.base ||
+        other.scopes != name.scopes)
+      continue;
     // An overload that this code calls as well is no changed form of the missing one.
     if (!definition.isReachable() || question.evidence.isAlsoUsed(other.raw)) continue;
     const unsigned distance = StringRef(*name.parameters).edit_distance(*other.parameters, true, 200);
     if (distance < closestDistance) std::tie(closest, closestDistance) = std::pair(&definition, distance);
   }
   if (closest == nullptr) return std::nullopt;
-  return Explanation{foundIn(*closest), "the declaration and the definition have different parameters or constness",
-                     cat("make them agree: compile against the headers that belong to ", closest->provider->file, ", or rebuild it")};
+  return Explanation{foundIn(*closest),
+                     "the declaration and the definition have different parameters or constness",
+                     cat("make them agree: compile against the headers that belong to ",
+                         closest->provider->file, ", or rebuild it")};
 }
 
 }  // namespace linkproof

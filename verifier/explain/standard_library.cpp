@@ -26,17 +26,25 @@ Answer stdlibMismatch(const Question& question) {
   if (twin == nullptr) return std::nullopt;
   const auto libraryOf = [](const Name& name) { return usesLibcxx(name) ? "libc++" : "libstdc++"; };
   const std::string flag = cat("-stdlib=", libraryOf(twin->name));
-  return Explanation{foundIn(*twin), cat("this code was compiled for ", libraryOf(question.name), ", and the library for ", libraryOf(twin->name)),
-                     cat(question.advice("target_compile_options", flag, flag), ", and link with that flag too; or rebuild the library to match")};
+  return Explanation{foundIn(*twin),
+                     cat("this code was compiled for ", libraryOf(question.name), ", and the library for ",
+                         libraryOf(twin->name)),
+                     cat(question.advice("target_compile_options", flag, flag),
+                         ", and link with that flag too; or rebuild the library to match")};
 }
 
 Answer cxxAbiMismatch(const Question& question) {
   const Definition* twin = twinThatDiffersIn(question, usesNewAbi);
   if (twin == nullptr) return std::nullopt;
-  const auto settingOf = [](const Name& name) { return cat("_GLIBCXX_USE_CXX11_ABI=", usesNewAbi(name) ? 1 : 0); };
+  const auto settingOf = [](const Name& name) {
+    return cat("_GLIBCXX_USE_CXX11_ABI=", usesNewAbi(name) ? 1 : 0);
+  };
   const std::string wanted = settingOf(twin->name);
-  return Explanation{foundIn(*twin), cat("this code was compiled with ", settingOf(question.name), ", and the library with ", wanted),
-                     cat(question.advice("target_compile_definitions", wanted, cat("-D", wanted)), ", in place of any other value")};
+  return Explanation{
+      foundIn(*twin),
+      cat("this code was compiled with ", settingOf(question.name), ", and the library with ", wanted),
+      cat(question.advice("target_compile_definitions", wanted, cat("-D", wanted)),
+          ", in place of any other value")};
 }
 
 }  // namespace linkproof

@@ -18,20 +18,23 @@ bool scopeIsClass(const Question& question) {
 
 Answer staticMemberNotDefined(const Question& question) {
   const Name& name = question.name;
-  if (name.parameters || !name.special.empty() || name.scopes.empty() || name.scopes.back().empty() || isStandardCxx(name.raw) ||
-      StringRef(name.text).contains(" for ") || !scopeIsClass(question)) {
+  if (name.parameters || !name.special.empty() || name.scopes.empty() || name.scopes.back().empty() ||
+      isStandardCxx(name.raw) || StringRef(name.text).contains(" for ") || !scopeIsClass(question)) {
     return std::nullopt;
   }
   const BuildTarget* target = question.userTarget != nullptr ? question.userTarget : question.target;
   const std::string standard = target != nullptr ? target->standard : "";
-  Explanation explanation{.reason = cat("a static data member is used but never defined",
-                                        question.leftToLoader ? ", and -undefined dynamic_lookup hid that from the linker" : "")};
+  Explanation explanation{
+      .reason = cat("a static data member is used but never defined",
+                    question.leftToLoader ? ", and -undefined dynamic_lookup hid that from the linker" : "")};
   if (inTable("17 2*", standard)) {
     explanation.fix = "declare it inline, or define it in one source file";
   } else {
-    explanation.fix = cat("if it is constexpr, compile as C++17 or later", standard.empty() ? "" : cat(" (this target uses C++", standard, ")"),
-                          target != nullptr ? cat(": ", question.advice("target_compile_features", "cxx_std_17", "")) : "",
-                          "; otherwise define it in one source file");
+    explanation.fix =
+        cat("if it is constexpr, compile as C++17 or later",
+            standard.empty() ? "" : cat(" (this target uses C++", standard, ")"),
+            target != nullptr ? cat(": ", question.advice("target_compile_features", "cxx_std_17", "")) : "",
+            "; otherwise define it in one source file");
   }
   return explanation;
 }

@@ -8,7 +8,8 @@ namespace {
 std::string templateOf(const Name& name) {
   std::string text;
   for (const StringRef scope : name.scopes) text += cat(scope.split('<').first, "::");
-  return cat(text, name.base.starts_with("operator") ? StringRef(name.base) : StringRef(name.base).split('<').first);
+  return cat(
+      text, name.base.starts_with("operator") ? StringRef(name.base) : StringRef(name.base).split('<').first);
 }
 
 }  // namespace
@@ -17,11 +18,14 @@ Answer templateNotInstantiated(const Question& question) {
   const Name& name = question.name;
   const std::string generic = templateOf(name);
   if (generic == name.qualified() || isStandardCxx(name.raw)) return std::nullopt;
-  const Definition* other = question.evidence.similar(name, [&](const Name& candidate) { return templateOf(candidate) == generic; });
-  return Explanation{other != nullptr ? foundIn(*other) : "",
-                     other != nullptr ? "the template is instantiated for other arguments only"
-                                      : "the template's definition was not visible where it is used, and nothing instantiates it",
-                     "move the template's definition into its header, or instantiate it explicitly for these arguments"};
+  const Definition* other = question.evidence.similar(
+      name, [&](const Name& candidate) { return templateOf(candidate) == generic; });
+  return Explanation{
+      other != nullptr ? foundIn(*other) : "",
+      other != nullptr
+          ? "the template is instantiated for other arguments only"
+          : "the template's definition was not visible where it is used, and nothing instantiates it",
+      "move the template's definition into its header, or instantiate it explicitly for these arguments"};
 }
 
 }  // namespace linkproof

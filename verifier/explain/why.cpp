@@ -40,14 +40,16 @@ std::string relationTo(const Name& wanted, const Definition& definition) {
   const Answer answer = findCause({wanted, evidence, definition.provider->image->format});
   if (!answer || !StringRef(answer->found).starts_with(definition.name.text)) return "";
   if (answer->cause != "gflags-mode-mismatch") return cat(answer->reason, " [", answer->cause, "]");
-  return cat("exports the flag ", definition.name.flagType().empty() ? "without" : "with", " gflags [", answer->cause, "]");
+  return cat("exports the flag ", definition.name.flagType().empty() ? "without" : "with", " gflags [",
+             answer->cause, "]");
 }
 
 std::vector<Provider> imagesOf(const Unit& unit) {
   std::vector<Provider> images;
   llvm::DenseSet<const Image*> seen;
   const auto add = [&](const Image& image, const Place& place) {
-    if (image.symbols && seen.insert(&image).second) images.push_back({&image, Relation::Linked, place.display()});
+    if (image.symbols && seen.insert(&image).second)
+      images.push_back({&image, Relation::Linked, place.display()});
   };
   for (const UnitFile& entry : unit.files) {
     for (const Image& image : entry.file->binary.images) add(image, entry.place);
@@ -58,14 +60,17 @@ std::vector<Provider> imagesOf(const Unit& unit) {
   return images;
 }
 
-void findNeeds(const Query& query, const Provider& provider, const Store& store, std::vector<Sighting>& sightings) {
+void findNeeds(const Query& query, const Provider& provider, const Store& store,
+               std::vector<Sighting>& sightings) {
   const Image& image = *provider.image;
   Strings keys;
   for (const Name& spelling : query.spellings()) keys.push_back(spelling.key());
   const auto consider = [&](StringRef raw, StringRef version) {
     if (llvm::none_of(keys, [&](const std::string& key) { return raw.contains(key); })) return;
     const Name name = parseSymbol(image.format, raw);
-    if (query.matches(name)) sightings.push_back({"needs", fileAndSlice(provider), cat(name.text, version.empty() ? "" : "@", version)});
+    if (query.matches(name))
+      sightings.push_back(
+          {"needs", fileAndSlice(provider), cat(name.text, version.empty() ? "" : "@", version)});
   };
   for (const Import& import : store.imports(image).list) consider(import.name, import.version);
   if (image.kind != ImageKind::Object) return;
@@ -93,11 +98,16 @@ std::vector<Name> Query::spellings() const {
 
 bool Query::matches(const Name& symbol) const {
   if (!name_.mangled) {
-    return llvm::any_of(spellings(), [&](const Name& word) { return symbol.special.empty() && word.text == withoutTags(symbol.base); });
+    return llvm::any_of(spellings(), [&](const Name& word) {
+      return symbol.special.empty() && word.text == withoutTags(symbol.base);
+    });
   }
   if (withoutSpaces(symbol.text) == withoutSpaces(name_.text)) return true;
-  const bool sameName = symbol.special == name_.special && withoutTags(symbol.qualified()) == withoutTags(name_.qualified());
-  return name_.raw.empty() && sameName && (!name_.parameters || withoutSpaces(*name_.parameters) == withoutSpaces(symbol.parameters.value_or("")));
+  const bool sameName =
+      symbol.special == name_.special && withoutTags(symbol.qualified()) == withoutTags(name_.qualified());
+  return name_.raw.empty() && sameName &&
+         (!name_.parameters ||
+          withoutSpaces(*name_.parameters) == withoutSpaces(symbol.parameters.value_or("")));
 }
 
 std::vector<Sighting> findSightings(const Query& query, const Unit& unit) {
@@ -117,7 +127,8 @@ std::vector<Sighting> findSightings(const Query& query, const Unit& unit) {
         sightings.push_back({definition.isReachable() ? "has" : "hides", file, name.text});
       } else if (definition.isReachable() && nearCount++ < kMostNear) {
         std::string note = relationTo(spelling, definition);
-        if (!note.empty() || name.qualified() == spelling.qualified()) sightings.push_back({"near", file, name.text, std::move(note)});
+        if (!note.empty() || name.qualified() == spelling.qualified())
+          sightings.push_back({"near", file, name.text, std::move(note)});
       }
     }
   }

@@ -3,11 +3,14 @@
 namespace linkproof {
 
 Answer wrongArchitecture(const Question& question) {
-  const Definition* other = question.evidence.exact(
-      question.name, [](const Definition& definition) { return definition.provider->relation == Relation::OtherArch; });
+  const Definition* other = question.evidence.exact(question.name, [](const Definition& definition) {
+    return definition.provider->relation == Relation::OtherArch;
+  });
   if (other == nullptr) return std::nullopt;
-  return Explanation{.reason = cat(other->provider->describe(), " defines it for ", other->provider->image->arch, " only"),
-                     .fix = cat("build ", other->provider->file, ", with the source that defines it, for this architecture too")};
+  return Explanation{
+      .reason = cat(other->provider->describe(), " defines it for ", other->provider->image->arch, " only"),
+      .fix = cat("build ", other->provider->file,
+                 ", with the source that defines it, for this architecture too")};
 }
 
 }  // namespace linkproof

@@ -24,7 +24,8 @@ bool isPe(StringRef bytes) {
   if (!bytes.starts_with("MZ")) return false;
   const auto header = Cursor(bytes, 0x3C).read<uint32_t>();
   if (holds(bytes, header, 4) && header != 0) return bytes.substr(header, 4) == StringRef("PE\0\0", 4);
-  return bytes.starts_with("MZ\x90") || (bytes.starts_with("MZx") && bytes.substr(3, 1) == StringRef("\0", 1));
+  return bytes.starts_with("MZ\x90") ||
+         (bytes.starts_with("MZx") && bytes.substr(3, 1) == StringRef("\0", 1));
 }
 
 // A COFF object has no magic number: it starts with its machine, and has no optional header.
@@ -66,7 +67,8 @@ const Image* Binary::slice(StringRef arch, Platform platform) const {
   int bestFit = 0;
   for (const Image& image : images) {
     // SDK stubs list arm64e alone for libraries that serve arm64 as well.
-    const bool serves = archServes(image.arch, arch) || (image.macho.stub && arch == "arm64" && image.arch == "arm64e");
+    const bool serves =
+        archServes(image.arch, arch) || (image.macho.stub && arch == "arm64" && image.arch == "arm64e");
     if (!serves || image.macho.inlined) continue;
     const int fit = 1 + (image.runsOn(platform) ? 2 : 0) + (image.arch == arch ? 1 : 0);
     if (fit > bestFit) std::tie(best, bestFit) = std::pair(&image, fit);

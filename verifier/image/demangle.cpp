@@ -26,14 +26,17 @@ class WeighingArena {
     size_t weight = (size_t{1} + ... + weigh(arguments));
     if (std::is_same_v<NodeType, itanium::ParameterPackExpansion>) weight *= longestPack_;
     if (std::is_same_v<NodeType, itanium::ForwardTemplateReference>) weight = limits::kDemangledNodes / 16;
-    if constexpr (std::is_same_v<NodeType, itanium::ParameterPack>) longestPack_ = std::max({longestPack_, arguments.size()...});
+    if constexpr (std::is_same_v<NodeType, itanium::ParameterPack>)
+      longestPack_ = std::max({longestPack_, arguments.size()...});
     auto* node = new (memory_.Allocate<NodeType>()) NodeType(std::forward<Arguments>(arguments)...);
     weights_[node] = std::min(weight, limits::kDemangledNodes);
     tooHeavy_ = tooHeavy_ || weight >= limits::kDemangledNodes;
     return node;
   }
 
-  void* allocateNodeArray(size_t size) { return static_cast<void*>(memory_.Allocate<itanium::Node*>(size + 1)); }
+  void* allocateNodeArray(size_t size) {
+    return static_cast<void*>(memory_.Allocate<itanium::Node*>(size + 1));
+  }
   bool tooHeavy() const { return tooHeavy_; }
 
  private:
@@ -76,9 +79,9 @@ bool isSafeMsvc(StringRef symbol) {
 }
 
 std::string msvcText(StringRef symbol) {
-  const auto flags = static_cast<llvm::MSDemangleFlags>(llvm::MSDF_NoAccessSpecifier | llvm::MSDF_NoCallingConvention |
-                                                        llvm::MSDF_NoReturnType | llvm::MSDF_NoMemberType |
-                                                        llvm::MSDF_NoVariableType);
+  const auto flags = static_cast<llvm::MSDemangleFlags>(
+      llvm::MSDF_NoAccessSpecifier | llvm::MSDF_NoCallingConvention | llvm::MSDF_NoReturnType |
+      llvm::MSDF_NoMemberType | llvm::MSDF_NoVariableType);
   return isSafeMsvc(symbol) ? adopt(llvm::microsoftDemangle(symbol, nullptr, nullptr, flags)) : "";
 }
 

@@ -64,7 +64,8 @@ Version newestGlibc(const Image& image) {
 template <class Elf>
 class ElfReader {
  public:
-  explicit ElfReader(llvm::object::ELFFile<Elf> file, StringRef bytes) : file_(std::move(file)), bytes_(bytes) {}
+  explicit ElfReader(llvm::object::ELFFile<Elf> file, StringRef bytes)
+      : file_(std::move(file)), bytes_(bytes) {}
 
   Expected<Image> read() && {
     const auto& header = file_.getHeader();
@@ -72,7 +73,8 @@ class ElfReader {
     tables_.machine = header.e_machine;
     for (const ElfMachine& machine : kElfMachines) {
       if (machine.number != header.e_machine) continue;
-      image_.arch = machine.names[(Elf::Is64Bits ? 2 : 0) + (Elf::Endianness == llvm::endianness::big ? 1 : 0)];
+      image_.arch =
+          machine.names[(Elf::Is64Bits ? 2 : 0) + (Elf::Endianness == llvm::endianness::big ? 1 : 0)];
     }
     if (image_.arch.empty()) return std::move(image_);
     if (header.e_type == elf::ET_REL) {
@@ -80,7 +82,8 @@ class ElfReader {
     } else if (header.e_type == elf::ET_EXEC || header.e_type == elf::ET_DYN) {
       if (Error error = readLoadable()) return error;
     }
-    if (image_.kind != ImageKind::Inert) image_.symbols = std::make_unique<ElfSymbols<Elf>>(std::move(tables_));
+    if (image_.kind != ImageKind::Inert)
+      image_.symbols = std::make_unique<ElfSymbols<Elf>>(std::move(tables_));
     return std::move(image_);
   }
 
@@ -107,10 +110,14 @@ class ElfReader {
   // A separate debug file keeps the program headers of its binary, and none of the code.
   bool isDebugFile() const {
     const auto sections = llvm::expectedToOptional(file_.sections());
-    return sections && llvm::any_of(*sections, [](const auto& section) {
-             return section.sh_type == elf::SHT_NOBITS && (section.sh_flags & elf::SHF_ALLOC) != 0 &&
-                    (section.sh_flags & elf::SHF_WRITE) == 0;
-           }) && llvm::none_of(*sections, [](const auto& section) { return section.sh_type == elf::SHT_DYNAMIC; });
+    return sections &&
+           llvm::any_of(*sections,
+                        [](const auto& section) {
+                          return section.sh_type == elf::SHT_NOBITS &&
+                                 (section.sh_flags & elf::SHF_ALLOC) != 0 &&
+                                 (section.sh_flags & elf::SHF_WRITE) == 0;
+                        }) &&
+           llvm::none_of(*sections, [](const auto& section) { return section.sh_type == elf::SHT_DYNAMIC; });
   }
 
   Error readLoadable() {
@@ -123,7 +130,8 @@ class ElfReader {
     }
     if (error) return error;
     const auto& header = file_.getHeader();
-    if (header.e_shoff != 0 && !holds(bytes_, header.e_shoff, uint64_t{header.e_shnum} * header.e_shentsize)) {
+    if (header.e_shoff != 0 &&
+        !holds(bytes_, header.e_shoff, uint64_t{header.e_shnum} * header.e_shentsize)) {
       return corrupt("its section headers end past the end of the file");
     }
     if (loads_.empty()) return corrupt("it has no segment to load");
@@ -139,6 +147,7 @@ class ElfReader {
     // The C library has an interpreter too, but it has a soname.
     const bool executable = header.e_type == elf::ET_EXEC || (value(elf::DT_FLAGS_1) & elf::DF_1_PIE) != 0 ||
                             (!image_.elf.interpreter.empty() && image_.id.empty());
+    tables_.executable = executable;
     image_.kind = executable ? ImageKind::Executable : ImageKind::Library;
     const Platform platform = platformOfElf(image_, header.e_ident[elf::EI_OSABI]);
     if (platform != Platform::Unknown) image_.platforms = {platform};
@@ -221,7 +230,8 @@ class ElfReader {
   }
 
   void readDynamicSection() {
-    if (!entries_.empty() && (!entry(elf::DT_STRTAB) || !entry(elf::DT_SYMTAB))) problem_ = "it has no dynamic symbol table";
+    if (!entries_.empty() && (!entry(elf::DT_STRTAB) || !entry(elf::DT_SYMTAB)))
+      problem_ = "it has no dynamic symbol table";
     tables_.strings = table(elf::DT_STRTAB);
     tables_.symbols = table(elf::DT_SYMTAB);
     tables_.gnuHash = table(elf::DT_GNU_HASH);
@@ -231,7 +241,8 @@ class ElfReader {
     addRelocations(elf::DT_REL, elf::DT_RELSZ, false, value(elf::DT_RELCOUNT));
     addRelocations(elf::DT_JMPREL, elf::DT_PLTRELSZ, value(elf::DT_PLTREL) == elf::DT_RELA, 0);
     if (tables_.machine == elf::EM_MIPS) {
-      tables_.mipsGotSymbols = {value(elf::DT_MIPS_GOTSYM), value(elf::DT_MIPS_SYMTABNO) - value(elf::DT_MIPS_GOTSYM)};
+      tables_.mipsGotSymbols = {value(elf::DT_MIPS_GOTSYM),
+                                value(elf::DT_MIPS_SYMTABNO) - value(elf::DT_MIPS_GOTSYM)};
     }
     for (const auto& entry : entries_) {
       const auto tag = entry.getTag();
@@ -273,7 +284,8 @@ class ElfReader {
       const StringRef library = string(need.vn_file);
       const auto& all = image_.dependencies;
       const auto found = llvm::find_if(all, [&](const Dependency& other) { return other.name == library; });
-      const int32_t index = found == all.end() ? int32_t{Import::kAnywhere} : static_cast<int32_t>(found - all.begin());
+      const int32_t index =
+          found == all.end() ? int32_t{Import::kAnywhere} : static_cast<int32_t>(found - all.begin());
       walkRecords<typename Elf::Vernaux>(here.substr(need.vn_aux), [&](const auto& version, StringRef) {
         const StringRef name = string(version.vna_name);
         image_.elf.versionNeeds.push_back({library, name, (version.vna_flags & elf::VER_FLG_WEAK) != 0});
@@ -289,7 +301,8 @@ class ElfReader {
     walkRecords<typename Elf::Verdef>(table(elf::DT_VERDEF), [&](const auto& definition, StringRef here) {
       if (const auto* first = recordAt<typename Elf::Verdaux>(here, definition.vd_aux)) {
         image_.elf.versions.push_back(string(first->vda_name));
-        if ((definition.vd_flags & elf::VER_FLG_BASE) == 0) nameVersion(definition.vd_ndx, {image_.elf.versions.back()});
+        if ((definition.vd_flags & elf::VER_FLG_BASE) == 0)
+          nameVersion(definition.vd_ndx, {image_.elf.versions.back()});
       }
       return definition.vd_next;
     });

@@ -26,6 +26,7 @@ struct ElfTables {
 
   StringRef file;
   uint16_t machine = 0;
+  bool executable = false;
   StringRef symbols;
   StringRef strings;
   StringRef gnuHash;
@@ -46,7 +47,8 @@ class ElfSymbols final : public Symbols {
   // An undefined symbol that no relocation uses is never looked up, so it is no import.
   Expected<std::vector<Import>> imports() const override {
     Uses uses;
-    if (!findUses(uses)) return failure("the ELF file is corrupt: a relocation names a symbol past the table");
+    if (!findUses(uses))
+      return failure("the ELF file is corrupt: a relocation names a symbol past the table");
     std::vector<Import> found;
     for (size_t index = 1; index < uses.size(); ++index) {
       if (uses[index] == Use::None) continue;
@@ -54,7 +56,8 @@ class ElfSymbols final : public Symbols {
       if (!symbol.isExternal() || (!symbol.isUndefined() && uses[index] != Use::Copy)) continue;
       const std::optional<StringRef> name = stringAt(tables_.strings, symbol.st_name);
       if (!name) return failure("the ELF file is corrupt: a symbol's name is outside its table or too long");
-      if (found.size() == limits::kImports) return failure("has more imports than the limit of ", limits::kImports);
+      if (found.size() == limits::kImports)
+        return failure("has more imports than the limit of ", limits::kImports);
       const ElfTables::VersionName version = versionName(index);
       found.push_back({.name = *name,
                        .version = version.name,
@@ -68,7 +71,8 @@ class ElfSymbols final : public Symbols {
 
   std::optional<Export> find(const Import& import, Versioning versioning) const override {
     const auto accepts = [&](size_t index) { return defines(index, import, versioning); };
-    const bool found = tables_.gnuHash.empty() ? searchSysv(import.name, accepts) : searchGnu(import.key, accepts);
+    const bool found =
+        tables_.gnuHash.empty() ? searchSysv(import.name, accepts) : searchGnu(import.key, accepts);
     return found ? std::optional(Export{}) : std::nullopt;
   }
 
@@ -85,7 +89,7 @@ class ElfSymbols final : public Symbols {
 
   std::vector<StringRef> globals() const override {
     Uses uses;
-    findUses(uses);
+    if (tables_.executable) findUses(uses);  // only an executable has copies
     std::vector<StringRef> names;
     for (size_t index = 1, count = dynamicCount(); index < count; ++index) {
       const Sym& symbol = dynamicSymbols()[index];
@@ -132,7 +136,8 @@ class ElfSymbols final : public Symbols {
   bool defines(size_t index, const Import& import, Versioning versioning) const {
     if (index >= dynamicSymbols().size() || !isExport(dynamicSymbols()[index])) return false;
     const StringRef text = tables_.strings.substr(dynamicSymbols()[index].st_name, import.name.size() + 1);
-    if (text.size() <= import.name.size() || text.back() != '\0' || !text.starts_with(import.name)) return false;
+    if (text.size() <= import.name.size() || text.back() != '\0' || !text.starts_with(import.name))
+      return false;
 
     const bool isDefault = (versionEntry(index) & llvm::ELF::VERSYM_HIDDEN) == 0;
     if (versioning == Versioning::DefaultOnly) return isDefault;
@@ -226,8 +231,8 @@ class ElfSymbols final : public Symbols {
       return true;
     };
     const uint32_t copy = copyRelocation();
-    const bool mips64el = tables_.machine == llvm::ELF::EM_MIPS && Elf::Is64Bits &&
-                          Elf::Endianness == llvm::endianness::little;
+    const bool mips64el =
+        tables_.machine == llvm::ELF::EM_MIPS && Elf::Is64Bits && Elf::Endianness == llvm::endianness::little;
     const auto noteAll = [&](auto relocations) {
       return llvm::all_of(relocations, [&](const auto& relocation) {
         const uint32_t type = relocation.getType(mips64el);
@@ -249,9 +254,12 @@ class ElfSymbols final : public Symbols {
     auto sections = recordsIn<typename Elf::Shdr>(tables_.file.substr(header->e_shoff));
     if (sections.empty()) return;
     sections = sections.take_front(header->e_shnum != 0 ? uint64_t{header->e_shnum} : sections[0].sh_size);
-    const auto table = llvm::find_if(sections, [](auto& section) { return section.sh_type == llvm::ELF::SHT_SYMTAB; });
+    const auto table =
+        llvm::find_if(sections, [](auto& section) { return section.sh_type == llvm::ELF::SHT_SYMTAB; });
     if (table == sections.end() || table->sh_link >= sections.size()) return;
-    const auto contents = [&](const auto& section) { return tables_.file.substr(section.sh_offset, section.sh_size); };
+    const auto contents = [&](const auto& section) {
+      return tables_.file.substr(section.sh_offset, section.sh_size);
+    };
     for (const Sym& symbol : recordsIn<Sym>(contents(*table))) {
       const StringRef name = stringAt(contents(sections[table->sh_link]), symbol.st_name).value_or("");
       // In a linked file, `name@VERSION` repeats an entry of the dynamic table.

@@ -46,7 +46,8 @@ class MachOReader {
     image_.arch = machOArch(header.cputype, header.cpusubtype);
     image_.kind = image_.arch.empty() ? ImageKind::Inert : kindOfMachO(header.filetype);
     if (image_.kind != ImageKind::Inert) {
-      readCommands(range(tables_.wide ? sizeof(macho::mach_header_64) : sizeof header, header.sizeofcmds), header.ncmds);
+      readCommands(range(tables_.wide ? sizeof(macho::mach_header_64) : sizeof header, header.sizeofcmds),
+                   header.ncmds);
       tables_.object = image_.kind == ImageKind::Object;
       tables_.flatNamespace = image_.macho.flatNamespace = (header.flags & macho::MH_TWOLEVEL) == 0;
       tables_.dependencyCount = image_.dependencies.size();
@@ -96,7 +97,8 @@ class MachOReader {
   void readCommands(StringRef commands, uint32_t count) {
     for (; count > 0 && problem_.empty(); --count) {
       const auto header = record<macho::load_command>(commands);
-      if (header.cmdsize < sizeof header || header.cmdsize > commands.size()) fail("a load command has a wrong size");
+      if (header.cmdsize < sizeof header || header.cmdsize > commands.size())
+        fail("a load command has a wrong size");
       readIdentity(header.cmd, commands.take_front(header.cmdsize));
       readTables(header.cmd, commands.take_front(header.cmdsize));
       commands = commands.substr(header.cmdsize);
@@ -109,7 +111,8 @@ class MachOReader {
       image_.macho.sdk = packedVersion(sdk);
     }
     if (platform == Platform::Unknown || llvm::is_contained(image_.platforms, platform)) return;
-    image_.platforms.insert(platform == Platform::MacOs ? image_.platforms.begin() : image_.platforms.end(), platform);
+    image_.platforms.insert(platform == Platform::MacOs ? image_.platforms.begin() : image_.platforms.end(),
+                            platform);
   }
 
   // The old commands have no value for a simulator: an Intel CPU implies it.

@@ -31,9 +31,11 @@ class MachOSymbols final : public Symbols {
   Expected<std::vector<Import>> imports() const override {
     std::vector<Import> found;
     const bool valid = !tables_.chainedFixups.empty() ? readChainedImports(found)
-                       : tables_.exportTrie ? readBinds(tables_.binds, false, found) && readBinds(tables_.lazyBinds, true, found)
+                       : tables_.exportTrie           ? readBinds(tables_.binds, false, found) &&
+                                                  readBinds(tables_.lazyBinds, true, found)
                                             : readUndefinedSymbols(found);
-    if (found.size() >= limits::kImports) return failure("has more imports than the limit of ", limits::kImports);
+    if (found.size() >= limits::kImports)
+      return failure("has more imports than the limit of ", limits::kImports);
     if (!valid) return failure("the Mach-O file is corrupt: its table of imports cannot be decoded");
     return found;
   }
@@ -41,8 +43,9 @@ class MachOSymbols final : public Symbols {
   std::optional<Export> find(const Import& import, Versioning /*versioning*/) const override {
     if (tables_.exportTrie) return findInTrie(*tables_.exportTrie, import.name);
     bool found = false;
-    forEachNlist(tables_.firstExternal,
-                 [&](const Nlist& entry) { found = found || (entry.isExported() && nameOf(entry) == import.name); });
+    forEachNlist(tables_.firstExternal, [&](const Nlist& entry) {
+      found = found || (entry.isExported() && nameOf(entry) == import.name);
+    });
     return found ? std::optional(Export{}) : std::nullopt;
   }
 
@@ -60,7 +63,8 @@ class MachOSymbols final : public Symbols {
   std::vector<StringRef> globals() const override {
     std::vector<StringRef> names;
     forEachNlist(tables_.firstExternal, [&](const Nlist& entry) {
-      if (entry.isExported() && !entry.isWeak() && tables_.writableSections[entry.section]) names.push_back(nameOf(entry));
+      if (entry.isExported() && !entry.isWeak() && tables_.writableSections[entry.section])
+        names.push_back(nameOf(entry));
     });
     return names;
   }
@@ -71,20 +75,24 @@ class MachOSymbols final : public Symbols {
   template <class Visit>
   void forEachNlist(uint64_t first, const Visit& visit) const {
     for (Cursor cursor(tables_.symbols, first * (tables_.wide ? 16 : 12), tables_.order); !cursor.atEnd();) {
-      const Nlist entry{cursor.read<uint32_t>(), cursor.read<uint8_t>(), cursor.read<uint8_t>(), cursor.read<uint16_t>(),
-                        (tables_.wide ? cursor.read<uint64_t>() : cursor.read<uint32_t>()) != 0 && tables_.object};
+      const Nlist entry{
+          cursor.read<uint32_t>(), cursor.read<uint8_t>(), cursor.read<uint8_t>(), cursor.read<uint16_t>(),
+          (tables_.wide ? cursor.read<uint64_t>() : cursor.read<uint32_t>()) != 0 && tables_.object};
       if ((entry.type & macho::N_STAB) == 0) visit(entry);
     }
   }
 
   bool add(StringRef name, int64_t ordinal, bool weak, std::vector<Import>& found) const {
-    if (ordinal < macho::BIND_SPECIAL_DYLIB_WEAK_LOOKUP || ordinal > static_cast<int64_t>(tables_.dependencyCount)) {
+    if (ordinal < macho::BIND_SPECIAL_DYLIB_WEAK_LOOKUP ||
+        ordinal > static_cast<int64_t>(tables_.dependencyCount)) {
       return false;
     }
-    constexpr int32_t kSpecial[] = {Import::kSelf, Import::kExecutable, Import::kAnywhere, Import::kCoalesced};
+    constexpr int32_t kSpecial[] = {Import::kSelf, Import::kExecutable, Import::kAnywhere,
+                                    Import::kCoalesced};
     int32_t library = ordinal > 0 ? static_cast<int32_t>(ordinal - 1) : kSpecial[-ordinal];
     if (tables_.flatNamespace) library = Import::kAnywhere;
-    const bool repeats = !found.empty() && found.back().name.data() == name.data() && found.back().library == library;
+    const bool repeats =
+        !found.empty() && found.back().name.data() == name.data() && found.back().library == library;
     if (!repeats) found.push_back({.name = name, .library = library, .weak = weak});
     return !name.empty() && found.size() < limits::kImports;
   }
@@ -148,7 +156,8 @@ class MachOSymbols final : public Symbols {
     const auto count = header.read<uint32_t>();
     const auto format = header.read<uint32_t>();
     const bool compressedNames = header.read<uint32_t>() != 0;
-    if (header.failed() || compressedNames || format == 0 || format > macho::DYLD_CHAINED_IMPORT_ADDEND64) return false;
+    if (header.failed() || compressedNames || format == 0 || format > macho::DYLD_CHAINED_IMPORT_ADDEND64)
+      return false;
 
     const bool wide = format == macho::DYLD_CHAINED_IMPORT_ADDEND64;
     const unsigned ordinalBits = wide ? 16 : 8;

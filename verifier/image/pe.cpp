@@ -42,7 +42,8 @@ struct PeLayout {
   Error readSections(uint64_t headerOffset) {
     header = recordAt<object::coff_file_header>(bytes, headerOffset);
     if (header == nullptr) return corruptPe("it ends inside its header");
-    sections = recordsIn<object::coff_section>(bytes.substr(headerOffset + sizeof *header + header->SizeOfOptionalHeader));
+    sections = recordsIn<object::coff_section>(
+        bytes.substr(headerOffset + sizeof *header + header->SizeOfOptionalHeader));
     if (sections.size() < header->NumberOfSections) return corruptPe("it ends inside its section table");
     sections = sections.take_front(header->NumberOfSections);
     for (const object::coff_section& section : sections) {
@@ -57,13 +58,16 @@ struct PeLayout {
 class PeSymbols final : public Symbols {
  public:
   /// `thunks` has the address of each dependency's list of imports.
-  PeSymbols(const PeLayout& layout, std::vector<uint32_t> thunks) : layout_(layout), thunks_(std::move(thunks)) {
+  PeSymbols(const PeLayout& layout, std::vector<uint32_t> thunks)
+      : layout_(layout), thunks_(std::move(thunks)) {
     const uint32_t address = layout.directoryAddress(coff::EXPORT_TABLE);
     const auto* table = recordAt<object::export_directory_table_entry>(layout.at(address), 0);
     if (address == 0 || table == nullptr) return;
     firstOrdinal_ = table->OrdinalBase;
-    addresses_ = recordsIn<ulittle32_t>(layout.at(table->ExportAddressTableRVA)).take_front(table->AddressTableEntries);
-    slots_ = recordsIn<ulittle16_t>(layout.at(table->OrdinalTableRVA)).take_front(table->NumberOfNamePointers);
+    addresses_ = recordsIn<ulittle32_t>(layout.at(table->ExportAddressTableRVA))
+                     .take_front(table->AddressTableEntries);
+    slots_ =
+        recordsIn<ulittle16_t>(layout.at(table->OrdinalTableRVA)).take_front(table->NumberOfNamePointers);
     names_ = recordsIn<ulittle32_t>(layout.at(table->NamePointerRVA)).take_front(slots_.size());
   }
 
@@ -78,7 +82,8 @@ class PeSymbols final : public Symbols {
         } else if (import.name = nameAt(static_cast<uint32_t>(thunk) + 2); import.name.empty()) {
           return corruptPe("an import's name lies outside its sections");
         }
-        if (found.size() == limits::kImports) return failure("has more imports than the limit of ", limits::kImports);
+        if (found.size() == limits::kImports)
+          return failure("has more imports than the limit of ", limits::kImports);
         found.push_back(import);
       }
     }
@@ -87,8 +92,9 @@ class PeSymbols final : public Symbols {
 
   std::optional<Export> find(const Import& import, Versioning /*versioning*/) const override {
     if (import.name.empty()) return exportInSlot(import.key - firstOrdinal_);
-    const auto* name = std::lower_bound(names_.begin(), names_.end(), import.name,
-                                        [&](uint32_t address, StringRef wanted) { return nameAt(address) < wanted; });
+    const auto* name =
+        std::lower_bound(names_.begin(), names_.end(), import.name,
+                         [&](uint32_t address, StringRef wanted) { return nameAt(address) < wanted; });
     if (name == names_.end() || nameAt(*name) != import.name) return std::nullopt;
     return exportInSlot(slots_[static_cast<size_t>(name - names_.begin())]);
   }
@@ -144,14 +150,17 @@ Error readDependencies(const PeLayout& layout, Image& image, std::vector<uint32_
     if (layout.at(address).empty()) return corruptPe("its import table lies outside its sections");
     for (const auto& entry : recordsIn<object::coff_import_directory_table_entry>(layout.at(address))) {
       if (entry.NameRVA == 0) break;
-      const uint32_t list = entry.ImportLookupTableRVA != 0 ? entry.ImportLookupTableRVA : entry.ImportAddressTableRVA;
-      if (!add(entry.NameRVA, list, false)) return corruptPe("its import table has a bad name or too many DLLs");
+      const uint32_t list =
+          entry.ImportLookupTableRVA != 0 ? entry.ImportLookupTableRVA : entry.ImportAddressTableRVA;
+      if (!add(entry.NameRVA, list, false))
+        return corruptPe("its import table has a bad name or too many DLLs");
     }
   }
   if (const uint32_t address = layout.directoryAddress(coff::DELAY_IMPORT_DESCRIPTOR)) {
     for (const auto& entry : recordsIn<object::delay_import_directory_table_entry>(layout.at(address))) {
       if (entry.Name == 0 || (entry.Attributes & 1) == 0) break;  // the old form, with absolute addresses
-      if (!add(entry.Name, entry.DelayImportNameTable, true)) return corruptPe("its delay-load table has a bad name");
+      if (!add(entry.Name, entry.DelayImportNameTable, true))
+        return corruptPe("its delay-load table has a bad name");
     }
   }
   return Error::success();
@@ -188,7 +197,8 @@ Expected<Image> readPe(StringRef bytes) {
   const uint64_t signature = Cursor(bytes, 0x3C).read<uint32_t>();
   if (signature == 0) return corruptPe("it ends inside its header");
   if (Error error = layout.readSections(signature + 4)) return error;
-  const StringRef optional = bytes.substr(signature + 4 + sizeof *layout.header, layout.header->SizeOfOptionalHeader);
+  const StringRef optional =
+      bytes.substr(signature + 4 + sizeof *layout.header, layout.header->SizeOfOptionalHeader);
   layout.wide = Cursor(optional).read<uint16_t>() == coff::PE32Header::PE32_PLUS;
   layout.directories = recordsIn<object::data_directory>(
       optional.substr(layout.wide ? sizeof(object::pe32plus_header) : sizeof(object::pe32_header)));
@@ -199,7 +209,8 @@ Expected<Image> readPe(StringRef bytes) {
   const auto subsystem = Cursor(optional, offsetof(object::pe32_header, Subsystem)).read<uint16_t>();
   const uint32_t runtimeHeader = layout.directoryAddress(coff::CLR_RUNTIME_HEADER);
   const bool pureIl = runtimeHeader != 0 && (Cursor(layout.at(runtimeHeader), 16).read<uint32_t>() & 1) != 0;
-  if (pureIl || subsystem >= coff::IMAGE_SUBSYSTEM_EFI_APPLICATION || (subsystem == coff::IMAGE_SUBSYSTEM_NATIVE && !dll)) {
+  if (pureIl || subsystem >= coff::IMAGE_SUBSYSTEM_EFI_APPLICATION ||
+      (subsystem == coff::IMAGE_SUBSYSTEM_NATIVE && !dll)) {
     image.kind = ImageKind::Inert;
   }
   if (image.kind == ImageKind::Inert) return image;
@@ -211,7 +222,8 @@ Expected<Image> readPe(StringRef bytes) {
 
 Expected<Image> readCoffObject(StringRef bytes) {
   // Import library entries and "big" objects share a header whose machine comes later.
-  if (bytes.starts_with(StringRef("\0\0", 2))) return windowsImage(Cursor(bytes, 6).read<uint16_t>(), ImageKind::Object);
+  if (bytes.starts_with(StringRef("\0\0", 2)))
+    return windowsImage(Cursor(bytes, 6).read<uint16_t>(), ImageKind::Object);
   PeLayout layout{.bytes = bytes};
   if (Error error = layout.readSections(0)) return error;
   if (layout.sections.empty()) return corruptPe("it has no section");

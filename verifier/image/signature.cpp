@@ -44,7 +44,8 @@ struct CodeDirectory {
     const auto bytes = llvm::arrayRefFromStringRef(
         pageShift == 0 ? code : code.substr(uint64_t{page} << pageShift, uint64_t{1} << pageShift));
     const StringRef recorded = hashes.substr(page * hashSize, hashSize);
-    if (hashType == macho::CS_HASHTYPE_SHA1) return llvm::toStringRef(llvm::SHA1::hash(bytes)).starts_with(recorded);
+    if (hashType == macho::CS_HASHTYPE_SHA1)
+      return llvm::toStringRef(llvm::SHA1::hash(bytes)).starts_with(recorded);
     return llvm::toStringRef(sha256(bytes)).starts_with(recorded);
   }
 };
@@ -82,26 +83,52 @@ std::optional<CodeDirectory> bestCodeDirectory(StringRef signature) {
   return best;
 }
 
-}  // namespace
+struct SignedCode {
+  CodeDirectory directory;
+  StringRef code;
+  std::atomic<size_t> changedPages = 0;
+};
 
-std::optional<std::string> signatureProblem(const Image& image) {
+/// What is wrong before any page is hashed.
+StringRef openSignature(const Image& image, SignedCode& signedCode) {
   if (!image.macho.signature) return "it has no code signature";
   const std::optional<CodeDirectory> directory = bestCodeDirectory(*image.macho.signature);
   if (!directory) return "its code signature is corrupt";
-  const StringRef code = image.bytes.take_front(static_cast<size_t>(image.macho.signature->data() - image.bytes.data()));
-  const uint64_t pages = directory->pageShift == 0 ? 1 : llvm::divideCeil(code.size(), uint64_t{1} << directory->pageShift);
-  if (directory->codeSize != code.size() || directory->pages != pages) return "its size changed after it was signed";
-  if (directory->hashType == macho::CS_HASHTYPE_SHA384) return std::nullopt;
+  const StringRef code =
+      image.bytes.take_front(static_cast<size_t>(image.macho.signature->data() - image.bytes.data()));
+  const uint64_t pages =
+      directory->pageShift == 0 ? 1 : llvm::divideCeil(code.size(), uint64_t{1} << directory->pageShift);
+  if (directory->codeSize != code.size() || directory->pages != pages)
+    return "its size changed after it was signed";
+  if (directory->hashType != macho::CS_HASHTYPE_SHA384) signedCode.directory = *directory;
+  signedCode.code = code;
+  return {};
+}
 
+}  // namespace
+
+// Hashing is most of the check of an arm64 file, so the pages of all images are shared out together.
+Strings signatureProblems(const std::vector<const Image*>& images) {
   constexpr size_t kPagesPerTask = 64;
-  std::atomic<size_t> changed = 0;
-  forEachIndex(llvm::divideCeil(pages, kPagesPerTask), 4, [&](size_t task) {
-    for (size_t page = task * kPagesPerTask; page < std::min<size_t>(pages, (task + 1) * kPagesPerTask); ++page) {
-      if (!directory->matches(page, code)) ++changed;
+  Strings problems;
+  std::vector<SignedCode> codes(images.size());
+  std::vector<std::pair<SignedCode*, size_t>> tasks;
+  for (const auto& [image, code] : llvm::zip(images, codes)) {
+    problems.push_back(openSignature(*image, code).str());
+    for (size_t page = 0; page < code.directory.pages; page += kPagesPerTask) tasks.emplace_back(&code, page);
+  }
+  forEachIndex(tasks.size(), 4, [&](size_t index) {
+    const auto [code, first] = tasks[index];
+    for (size_t page = first; page < std::min<size_t>(code->directory.pages, first + kPagesPerTask); ++page) {
+      if (!code->directory.matches(page, code->code)) ++code->changedPages;
     }
   });
-  if (changed == 0) return std::nullopt;
-  return cat(changed.load(), " of its ", counted(pages, "page"), " changed after it was signed");
+  for (const auto& [problem, code] : llvm::zip(problems, codes)) {
+    if (code.changedPages == 0) continue;
+    problem = cat(code.changedPages.load(), " of its ", counted(code.directory.pages, "page"),
+                  " changed after it was signed");
+  }
+  return problems;
 }
 
 }  // namespace linkproof

@@ -4,8 +4,8 @@
 
 namespace linkproof {
 
-/// What is wrong with a Mach-O image's code signature, or nothing if every page has its recorded hash.
+/// What is wrong with each Mach-O image's code signature: nothing if every page has its recorded hash.
 /// Who signed it is not judged: an ad hoc signature is enough to load.
-std::optional<std::string> signatureProblem(const Image& image);
+Strings signatureProblems(const std::vector<const Image*>& images);
 
 }  // namespace linkproof

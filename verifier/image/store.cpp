@@ -27,7 +27,8 @@ File readFile(const Place& place) {
   if (Error error = readBinary(*bytes, thinMember).moveInto(binary)) {
     return refused(File::State::Corrupt, llvm::toString(std::move(error)));
   }
-  if (!binary) return refused(File::State::NoBinary, "not a binary: no Mach-O, ELF, PE, .tbd or archive header");
+  if (!binary)
+    return refused(File::State::NoBinary, "not a binary: no Mach-O, ELF, PE, .tbd or archive header");
   file.binary = std::move(*binary);
   return file;
 }

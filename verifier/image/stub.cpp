@@ -52,7 +52,9 @@ class StubSymbols final : public Symbols {
   }
 
  private:
-  bool isExported(const tapi::Symbol& symbol) const { return !symbol.isUndefined() && symbol.hasArchitecture(arch_); }
+  bool isExported(const tapi::Symbol& symbol) const {
+    return !symbol.isUndefined() && symbol.hasArchitecture(arch_);
+  }
 
   std::shared_ptr<const tapi::InterfaceFile> document_;
   tapi::Architecture arch_;
@@ -100,7 +102,8 @@ Error checkYaml(const std::string& text) {
       &problem);
   llvm::yaml::Stream stream(text, sources);
   for (llvm::yaml::Document& document : stream) {
-    if (!llvm::isa_and_nonnull<llvm::yaml::MappingNode>(document.getRoot()) && problem.empty()) problem = "a document has no keys";
+    if (!llvm::isa_and_nonnull<llvm::yaml::MappingNode>(document.getRoot()) && problem.empty())
+      problem = "a document has no keys";
   }
   return problem.empty() ? Error::success() : failure("the .tbd stub is corrupt: ", problem);
 }
@@ -114,14 +117,16 @@ Expected<Binary> readStub(StringRef bytes) {
   // LLVM's reader wants Unix line ends and a terminating NUL.
   std::string text = bytes.trim().str();
   std::erase(text, '\r');
-  if (!text.starts_with("{") && !text.ends_with("...")) return failure("the .tbd stub is cut short: it does not end in ...");
+  if (!text.starts_with("{") && !text.ends_with("..."))
+    return failure("the .tbd stub is cut short: it does not end in ...");
   text += '\n';
   if (Error error = text.starts_with("{") ? Error::success() : checkYaml(text)) return error;
   auto file = tapi::TextAPIReader::get(llvm::MemoryBufferRef(text, "line"));
   if (!file) {
     const std::string cause = llvm::toString(file.takeError());
     const std::vector<StringRef> detail = lines(cause);
-    return failure("the .tbd stub is corrupt: ", detail.empty() ? "" : detail[std::min<size_t>(1, detail.size() - 1)]);
+    return failure("the .tbd stub is corrupt: ",
+                   detail.empty() ? "" : detail[std::min<size_t>(1, detail.size() - 1)]);
   }
   const std::shared_ptr<const tapi::InterfaceFile> top = std::move(*file);
   Binary binary;

@@ -12,18 +12,27 @@ namespace {
 
 // Options whose value is a separate word, and is no input.
 constexpr StringRef kOneValue =
-    "-B -D -I -MF -MQ -MT -R -T -Map -Xassembler -Xclang -Xpreprocessor -alias_list -allowable_client -audit -cache_path_lto "
+    "-B -D -I -MF -MQ -MT -R -T -Map -Xassembler -Xclang -Xpreprocessor -alias_list -allowable_client -audit "
+    "-cache_path_lto "
     "-client_name -compatibility_version -current_version -dependency_info -dot -dylib_compatibility_version "
-    "-dylib_current_version -dylib_file -dylib_install_name -dynamic-linker -e -entry -exported_symbol -exported_symbols_list "
-    "-f -final_output -h -headerpad -iframework -image_base -include -init -install_name -isystem -lto_library -m -map -mllvm "
-    "-multiply_defined -object_path_lto -order_file -pagezero_size -plugin -read_only_relocs -reexported_symbols_list -rpath "
+    "-dylib_current_version -dylib_file -dylib_install_name -dynamic-linker -e -entry -exported_symbol "
+    "-exported_symbols_list "
+    "-f -final_output -h -headerpad -iframework -image_base -include -init -install_name -isystem "
+    "-lto_library -m -map -mllvm "
+    "-multiply_defined -object_path_lto -order_file -pagezero_size -plugin -read_only_relocs "
+    "-reexported_symbols_list -rpath "
     "-rpath-link -sdk_version -soname -stack_size -sub_library -sub_umbrella -u -umbrella -unexported_symbol "
-    "-unexported_symbols_list -version-script -x -y -z --defsym --dependency-file --dynamic-linker --dynamic-list --entry "
-    "--exclude-libs --gcc-toolchain --hash-style --major-image-version --minor-image-version --out-implib --output-def --param "
-    "--retain-symbols-file --rpath --rpath-link --script --soname --subsystem --undefined --version-script --wrap";
+    "-unexported_symbols_list -version-script -x -y -z --defsym --dependency-file --dynamic-linker "
+    "--dynamic-list --entry "
+    "--exclude-libs --gcc-toolchain --hash-style --major-image-version --minor-image-version --out-implib "
+    "--output-def --param "
+    "--retain-symbols-file --rpath --rpath-link --script --soname --subsystem --undefined --version-script "
+    "--wrap";
 constexpr StringRef kInputValue =
-    "-bundle_loader -force_load -lazy_library -load_hidden -needed_library -reexport_library -upward_library -weak_library";
-constexpr StringRef kFrameworkValue = "-framework -needed_framework -reexport_framework -upward_framework -weak_framework";
+    "-bundle_loader -force_load -lazy_library -load_hidden -needed_library -reexport_library -upward_library "
+    "-weak_library";
+constexpr StringRef kFrameworkValue =
+    "-framework -needed_framework -reexport_framework -upward_framework -weak_framework";
 constexpr StringRef kSourceNames = "*.c *.cc *.cpp *.cxx *.C *.m *.mm *.s *.S *.f *.f90 *.cu";
 
 class Flattener {
@@ -37,7 +46,8 @@ class Flattener {
       if (word.consume_front("-Wl,")) {
         for (const StringRef piece : piecesOf(word, ',')) inner.push_back(piece.str());
       } else if (const auto text = word.starts_with("@") ? readFile_(word.substr(1).str()) : std::nullopt) {
-        if (++filesRead_ > limits::kIncludedFiles) return failure(word.substr(1), ": too many response files");
+        if (++filesRead_ > limits::kIncludedFiles)
+          return failure(word.substr(1), ": too many response files");
         inner = splitWords(*text);
       } else {
         if (word != "-Xlinker") words.push_back(word.str());
@@ -120,10 +130,14 @@ class LineParser {
     } else if (option("-target", "--target=")) {
       readTriple(value_);
     } else if (option("-platform_version")) {
-      setApple(value_ == "macos" ? Platform::MacOs : value_ == "ios" ? Platform::Ios : Platform::Unknown, take());
+      setApple(value_ == "macos" ? Platform::MacOs
+               : value_ == "ios" ? Platform::Ios
+                                 : Platform::Unknown,
+               take());
       if (value_ == "ios-simulator") line_.platform = Platform::IosSimulator;
       take();
-    } else if (option("-macosx_version_min", "-mmacosx-version-min=") || option("-macos_version_min", "-mmacos-version-min=")) {
+    } else if (option("-macosx_version_min", "-mmacosx-version-min=") ||
+               option("-macos_version_min", "-mmacos-version-min=")) {
       setApple(Platform::MacOs, value_);
     } else if (option("-ios_simulator_version_min", "-mios-simulator-version-min=")) {
       setApple(Platform::IosSimulator, value_);
@@ -151,7 +165,8 @@ class LineParser {
       line_.shared = true;
     } else if (word_ == "-all_load") {
       line_.loadsAllMembers = true;
-    } else if (word_ == "--no-undefined" || word_ == "-zdefs" || (word_ == "-z" && next_ < words_.size() && words_[next_] == "defs")) {
+    } else if (word_ == "--no-undefined" || word_ == "-zdefs" ||
+               (word_ == "-z" && next_ < words_.size() && words_[next_] == "defs")) {
       line_.allowsUndefined = false;
       if (word_ == "-z") take();
     } else if (inTable("-r --unresolved-symbols=ignore-* --warn-unresolved-symbols", word_)) {
@@ -168,9 +183,9 @@ class LineParser {
 
   bool readSkipped() {
     const int values = inTable(kOneValue, word_) || word_.starts_with("-Xarch_") ? 1
-                       : word_ == "-alias"                                      ? 2
-                       : inTable("-sectcreate -sectalign -segprot", word_)      ? 3
-                                                                                : 0;
+                       : word_ == "-alias"                                       ? 2
+                       : inTable("-sectcreate -sectalign -segprot", word_)       ? 3
+                                                                                 : 0;
     for (int count = 0; count < values; ++count) take();
     return values != 0;
   }
@@ -183,7 +198,8 @@ class LineParser {
       text = readFile_(argument.str());
     }
     if (!text) return add(LinkItem::Kind::File, argument);
-    for (const StringRef path : lines(*text)) add(LinkItem::Kind::File, directory.empty() ? path.str() : joinPath(directory, path));
+    for (const StringRef path : lines(*text))
+      add(LinkItem::Kind::File, directory.empty() ? path.str() : joinPath(directory, path));
   }
 
   void readInput() {
@@ -193,8 +209,8 @@ class LineParser {
       add(LinkItem::Kind::Framework, take().split(',').first);
     } else if (option("-filelist")) {
       // With -Wl, the directory has been split off at its comma.
-      const bool hasDirectory = next_ < words_.size() && !words_[next_].starts_with("-") && !readFile_(words_[next_]) &&
-                                !fileName(words_[next_]).contains('.');
+      const bool hasDirectory = next_ < words_.size() && !words_[next_].starts_with("-") &&
+                                !readFile_(words_[next_]) && !fileName(words_[next_]).contains('.');
       readFileList(hasDirectory ? cat(value_, ",", take()) : value_.str());
     } else if (option("-o", "--output=")) {
       line_.output = value_;
@@ -204,7 +220,8 @@ class LineParser {
       line_.frameworkDirectories.push_back(value_.str());
     } else if (inTable("-weak-l* -needed-l* -reexport-l* -hidden-l* -upward-l*", word_)) {
       add(LinkItem::Kind::Library, word_.substr(1).split("-l").second);
-    } else if (!inTable("-ld_classic -ld_new -ld64", word_) && (option("-l", "-l") || option("--library", "--library="))) {
+    } else if (!inTable("-ld_classic -ld_new -ld64", word_) &&
+               (option("-l", "-l") || option("--library", "--library="))) {
       add(LinkItem::Kind::Library, value_);
     } else if (inTable(kSourceNames, word_) && !word_.starts_with("-")) {
       line_.hasSources = true;
@@ -244,7 +261,8 @@ bool isLinker(StringRef program) {
 std::optional<size_t> findDriver(const Strings& command) {
   for (size_t index = 0; index < command.size(); ++index) {
     const StringRef name = programName(command[index]);
-    if (isLinker(name) || inTable("cc c++ *-cc *-c++ gcc *-gcc g++ *-g++ *clang *clang++ *gfortran", name)) return index;
+    if (isLinker(name) || inTable("cc c++ *-cc *-c++ gcc *-gcc g++ *-g++ *clang *clang++ *gfortran", name))
+      return index;
   }
   return std::nullopt;
 }

@@ -55,26 +55,31 @@ class InputFinder {
  private:
   Strings fileNames(const LinkItem& item) const {
     const std::string& name = item.name;
-    if (item.kind == LinkItem::Kind::Framework) return {cat(name, ".framework/", name, ".tbd"), cat(name, ".framework/", name)};
+    if (item.kind == LinkItem::Kind::Framework)
+      return {cat(name, ".framework/", name, ".tbd"), cat(name, ".framework/", name)};
     if (name.starts_with(":")) return {name.substr(1)};
     const std::string archive = cat("lib", name, ".a");
     if (item.staticOnly) return {archive};
-    if (link_.format == Format::MachO) return {cat("lib", name, ".tbd"), cat("lib", name, ".dylib"), cat("lib", name, ".so"), archive};
+    if (link_.format == Format::MachO)
+      return {cat("lib", name, ".tbd"), cat("lib", name, ".dylib"), cat("lib", name, ".so"), archive};
     if (link_.format == Format::Elf) return {cat("lib", name, ".so"), archive};
-    return {cat("lib", name, ".dll.a"), cat(name, ".dll.a"), archive, cat(name, ".lib"), cat("lib", name, ".dll"), cat(name, ".dll")};
+    return {cat("lib", name, ".dll.a"), cat(name, ".dll.a"),      archive,
+            cat(name, ".lib"),          cat("lib", name, ".dll"), cat(name, ".dll")};
   }
 
   // GNU ld passes over a library for another CPU and searches on. ld64 takes the first by name.
   std::optional<Place> search(const LinkItem& item) const {
     std::optional<Place> incompatible;
-    for (const std::string& directory : item.kind == LinkItem::Kind::Framework ? frameworkDirectories_ : libraryDirectories_) {
+    for (const std::string& directory :
+         item.kind == LinkItem::Kind::Framework ? frameworkDirectories_ : libraryDirectories_) {
       for (const std::string& name : fileNames(item)) {
         const Place place = onDisk(joinPath(directory, name));
         const File& file = store_.open(place);
         if (file.state == File::State::Absent || file.state == File::State::NotAFile) continue;
         const Strings arches = file.binary.arches();
         if (link_.format == Format::MachO || arches.empty() || link_.arches.empty() ||
-            (llvm::is_contained(arches, link_.arches.front()) && file.binary.images.front().format == link_.format)) {
+            (llvm::is_contained(arches, link_.arches.front()) &&
+             file.binary.images.front().format == link_.format)) {
           return place;
         }
         if (!incompatible) incompatible = place;
@@ -85,7 +90,9 @@ class InputFinder {
   }
 
   void addScript(const Place& script, const LinkItem& origin, size_t depth) {
-    if (depth == limits::kIncludeDepth || scripts_.size() > limits::kIncludedFiles || !scripts_.insert(&store_.open(script)).second) return;
+    if (depth == limits::kIncludeDepth || scripts_.size() > limits::kIncludedFiles ||
+        !scripts_.insert(&store_.open(script)).second)
+      return;
     const size_t group = origin.group != 0 ? origin.group : kScriptGroups + scripts_.size();
     for (LinkItem item : parseLinkerScript(readText(script).value_or(""))) {
       item.group = group;
@@ -147,7 +154,8 @@ Link findInputs(LinkLine line, const LinkDefaults& defaults, const Store& store)
   link.arches = line.arches.empty() ? defaults.arches : line.arches;
   if (link.arches.empty() && object != nullptr) link.arches = {object->arch.str()};
   // The SDK can make a simulator's link of a command that reads like a device's. The objects know.
-  if (link.format == Format::MachO) link.platform = object != nullptr && !object->platforms.empty() ? object->platform() : line.platform;
+  if (link.format == Format::MachO)
+    link.platform = object != nullptr && !object->platforms.empty() ? object->platform() : line.platform;
   link.line = std::move(line);
   InputFinder finder(link, defaults, store);
   for (const LinkItem& item : link.line.items) finder.add(item, 0);

@@ -8,11 +8,16 @@ namespace linkproof {
 namespace {
 
 constexpr StringRef kDefinedByLinkers =
-    "_GLOBAL_OFFSET_TABLE_ _DYNAMIC _TLS_MODULE_BASE_ .TOC. __global_pointer$ __bss_* _bss_end__ __end__ _edata edata _end "
-    "end _etext etext __etext __executable_start __ehdr_start __dso_handle ___dso_handle __start_* __stop_* __init_array_* "
-    "__fini_array_* __preinit_array_* __rela_iplt_* __rel_iplt_* __exidx_* __GNU_EH_FRAME_HDR __TMC_END__ __tls_get_addr "
-    "__real_* __mh_* dyld_stub_binder section$* segment$* _objc_msgSend$* __image_base__ __ImageBase __RUNTIME_PSEUDO_* "
-    "__CTOR_LIST__ __DTOR_LIST__ __data_start__ __data_end__ __*_version__ __subsystem__ ___crt_* __tls_* _head_* __lib*_iname";
+    "_GLOBAL_OFFSET_TABLE_ _DYNAMIC _TLS_MODULE_BASE_ .TOC. __global_pointer$ __bss_* _bss_end__ __end__ "
+    "_edata edata _end "
+    "end _etext etext __etext __executable_start __ehdr_start __dso_handle ___dso_handle __start_* __stop_* "
+    "__init_array_* "
+    "__fini_array_* __preinit_array_* __rela_iplt_* __rel_iplt_* __exidx_* __GNU_EH_FRAME_HDR __TMC_END__ "
+    "__tls_get_addr "
+    "__real_* __mh_* dyld_stub_binder section$* segment$* _objc_msgSend$* __image_base__ __ImageBase "
+    "__RUNTIME_PSEUDO_* "
+    "__CTOR_LIST__ __DTOR_LIST__ __data_start__ __data_end__ __*_version__ __subsystem__ ___crt_* __tls_* "
+    "_head_* __lib*_iname";
 
 class Resolver {
  public:
@@ -22,7 +27,9 @@ class Resolver {
     const std::vector<LinkInput>& inputs = link_.inputs;
     for (size_t first = 0; first < inputs.size();) {
       size_t end = first + 1;
-      while (end < inputs.size() && (!searchesArchivesInOrder(link_) || (inputs[first].group != 0 && inputs[end].group == inputs[first].group))) ++end;
+      while (end < inputs.size() && (!searchesArchivesInOrder(link_) ||
+                                     (inputs[first].group != 0 && inputs[end].group == inputs[first].group)))
+        ++end;
       const auto group = llvm::ArrayRef(inputs).slice(first, end - first);
       for (const LinkInput& input : group) addFile(input);
       for (bool pulled = true; pulled;) {
@@ -34,19 +41,23 @@ class Resolver {
 
     for (auto& entry : wanted_) {
       const StringRef name = entry.first();
-      if (!isInLibrary(name) && !inTable(kDefinedByLinkers, name) && !llvm::is_contained(link_.line.mayStayUndefined, name)) {
+      if (!isInLibrary(name) && !inTable(kDefinedByLinkers, name) &&
+          !llvm::is_contained(link_.line.mayStayUndefined, name)) {
         result_.undefined.push_back({name.str(), std::move(entry.second)});
       }
     }
-    llvm::sort(result_.undefined, [](const Undefined& left, const Undefined& right) { return left.symbol < right.symbol; });
-    result_.complete = result_.complete && link_.notFound.empty() && !link_.line.hasSources && !defined_.contains("__gnu_lto_slim");
+    llvm::sort(result_.undefined,
+               [](const Undefined& left, const Undefined& right) { return left.symbol < right.symbol; });
+    result_.complete = result_.complete && link_.notFound.empty() && !link_.line.hasSources &&
+                       !defined_.contains("__gnu_lto_slim");
     return std::move(result_);
   }
 
  private:
   bool takesPart(const Image& image) {
     if (image.kind == ImageKind::Object && !image.symbols) result_.complete = false;  // bitcode
-    return image.symbols && image.format == link_.format && (archServes(image.arch, arch_) || image.macho.stub);
+    return image.symbols && image.format == link_.format &&
+           (archServes(image.arch, arch_) || image.macho.stub);
   }
 
   // An import library defines `__imp_x`, and MinGW's linker lets either name stand for the other.
@@ -80,7 +91,8 @@ class Resolver {
       if (image.kind != ImageKind::Object) {
         libraries_.push_back(&image);
         const auto isElsewhere = [](const Dependency& dependency) { return dependency.reexported; };
-        if (!input.file->binary.images.back().macho.inlined && llvm::any_of(image.dependencies, isElsewhere)) result_.complete = false;
+        if (!input.file->binary.images.back().macho.inlined && llvm::any_of(image.dependencies, isElsewhere))
+          result_.complete = false;
       } else if (!input.file->binary.archive || input.wholeArchive) {
         addObject(input, image);
       }
@@ -94,7 +106,8 @@ class Resolver {
       if (loaded_.contains(&member) || !takesPart(member)) continue;
       bool wanted = false;
       member.symbols->forEach([&](const Symbol& symbol) {
-        wanted = wanted || (symbol.defined && symbol.external && wanted_.contains(key(symbol.name)) && !isInLibrary(symbol.name));
+        wanted = wanted || (symbol.defined && symbol.external && wanted_.contains(key(symbol.name)) &&
+                            !isInLibrary(symbol.name));
       });
       if (wanted) addObject(input, member);
       pulled = pulled || wanted;
@@ -127,7 +140,8 @@ bool searchesArchivesInOrder(const Link& link) {
 }
 
 std::string objectName(const Place& place, const Image& image) {
-  return image.member.empty() ? fileName(place.path).str() : cat(fileName(place.path), "(", fileName(image.member), ")");
+  return image.member.empty() ? fileName(place.path).str()
+                              : cat(fileName(place.path), "(", fileName(image.member), ")");
 }
 
 }  // namespace linkproof

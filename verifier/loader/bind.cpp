@@ -16,10 +16,12 @@ void findMissingVersions(const Process& process, size_t index, std::vector<Missi
   if (process.loader->traits.versioning != Versioning::Glibc) return;
   const Node& node = process.nodes[index];
   for (const VersionNeed& need : node.image->elf.versionNeeds) {
-    const auto edge = llvm::find_if(node.edges, [&](const Edge& other) { return other.name == need.library; });
+    const auto edge =
+        llvm::find_if(node.edges, [&](const Edge& other) { return other.name == need.library; });
     if (need.weak || edge == node.edges.end() || edge->state != Edge::State::Found) continue;
     const std::vector<StringRef>& versions = process.nodes[edge->node].image->elf.versions;
-    if (!versions.empty() && !llvm::is_contained(versions, need.version)) missing.push_back({index, &need, edge->node});
+    if (!versions.empty() && !llvm::is_contained(versions, need.version))
+      missing.push_back({index, &need, edge->node});
   }
 }
 
@@ -32,7 +34,8 @@ void bindDirectImports(Process& process, size_t node, std::vector<Unbound>& unbo
     if (binding.state == Binding::State::NotExported) {
       unbound.push_back({node, &import, Unbound::Reason::NotExported, std::move(binding.library)});
     } else if (binding.state == Binding::State::Unseen) {
-      const auto reason = binding.library.empty() ? Unbound::Reason::HostUnseen : Unbound::Reason::LibraryUnseen;
+      const auto reason =
+          binding.library.empty() ? Unbound::Reason::HostUnseen : Unbound::Reason::LibraryUnseen;
       unbound.push_back({node, &import, reason, std::move(binding.library)});
     }
   }
@@ -42,11 +45,13 @@ void bindDirectImports(Process& process, size_t node, std::vector<Unbound>& unbo
 
 bool isJudged(const Process& process, const Node& node) {
   return !node.host && !node.image->macho.stub &&
-         !(node.system && (process.loader->environment.selfContained || !process.loader->traits.seesWholeSystem));
+         !(node.system &&
+           (process.loader->environment.selfContained || !process.loader->traits.seesWholeSystem));
 }
 
 bool isFlat(const Image& image, const Import& import) {
-  return image.format == Format::Elf || import.library == Import::kAnywhere || import.library == Import::kCoalesced;
+  return image.format == Format::Elf || import.library == Import::kAnywhere ||
+         import.library == Import::kCoalesced;
 }
 
 const Node* providerOf(const Process& process, size_t node, const Import& import) {
@@ -57,7 +62,8 @@ const Node* providerOf(const Process& process, size_t node, const Import& import
 }
 
 // To know that a symbol exists any order will do, so the library that last gave one is asked first.
-Binder::Flat Binder::bindFlat(const Process& process, size_t node, const std::vector<const Import*>& imports) {
+Binder::Flat Binder::bindFlat(const Process& process, size_t node,
+                              const std::vector<const Import*>& imports) {
   std::vector<size_t> order;
   std::vector<bool> listed(process.nodes.size());
   for (const Edge& edge : process.nodes[node].edges) {
@@ -71,14 +77,26 @@ Binder::Flat Binder::bindFlat(const Process& process, size_t node, const std::ve
 
   Flat result;
   std::vector<bool> used(process.nodes.size());
+  const auto use = [&](size_t provider) {
+    if (!used[provider]) result.providers.push_back(process.nodes[provider].image);
+    used[provider] = true;
+  };
   for (const Import* import : imports) {
-    const auto provider = llvm::find_if(order, [&](size_t index) { return provides(process, index, node, *import); });
+    // A version names the library that had the symbol when the file was linked.
+    const Edge* named =
+        import->library >= 0 ? &process.nodes[node].edges[static_cast<size_t>(import->library)] : nullptr;
+    if (named != nullptr && named->state == Edge::State::Found &&
+        provides(process, named->node, node, *import)) {
+      use(named->node);
+      continue;
+    }
+    const auto provider =
+        llvm::find_if(order, [&](size_t index) { return provides(process, index, node, *import); });
     if (provider == order.end()) {
       result.unbound.push_back(import);
       continue;
     }
-    if (!used[*provider]) result.providers.push_back(process.nodes[*provider].image);
-    used[*provider] = true;
+    use(*provider);
     std::rotate(order.begin(), provider, provider + 1);
   }
   return result;
@@ -99,7 +117,8 @@ std::vector<const Import*> Binder::unboundFlat(const Process& process, size_t no
     return bindAll();
   });
   if (fresh) return first.unbound;
-  if (!llvm::all_of(first.providers, [&](const Image* provider) { return process.nodeOfImage.contains(provider); })) {
+  if (!llvm::all_of(first.providers,
+                    [&](const Image* provider) { return process.nodeOfImage.contains(provider); })) {
     return bindAll().unbound;
   }
   return first.unbound.empty() ? first.unbound : bindFlat(process, node, first.unbound).unbound;
@@ -118,7 +137,9 @@ void Binder::bind(Process& process) const {
       findMissingVersions(process, node, versions[offset]);
       bindDirectImports(process, node, unbound[offset]);
       for (const Import* import : unboundFlat(process, node)) {
-        const auto lacksVersion = [&](const MissingVersion& missing) { return missing.need->version == import->version; };
+        const auto lacksVersion = [&](const MissingVersion& missing) {
+          return missing.need->version == import->version;
+        };
         if (llvm::none_of(versions[offset], lacksVersion)) unbound[offset].push_back({node, import});
       }
     });

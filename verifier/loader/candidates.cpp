@@ -15,7 +15,8 @@ void Candidates::add(Place place, Route route, StringRef how) {
     place = *directory / fileName(place.path);
   }
   const bool staged = environment_.destdir && place.isWithin(*environment_.destdir);
-  if (!staged && llvm::any_of(environment_.excluded, [&](const Place& gone) { return place.isWithin(gone); })) return;
+  if (!staged && llvm::any_of(environment_.excluded, [&](const Place& gone) { return place.isWithin(gone); }))
+    return;
   list_.push_back({std::move(place), route, how});
 }
 
@@ -24,7 +25,8 @@ void Candidates::addTargetPath(StringRef path, Route route, StringRef how) {
     list_.push_back({{&disk(), path.str()}, Route::WorkingDirectory, how});
     return;
   }
-  if (environment_.destdir) add(*environment_.destdir / path, route == Route::System ? Route::LibraryPath : route, how);
+  if (environment_.destdir)
+    add(*environment_.destdir / path, route == Route::System ? Route::LibraryPath : route, how);
   if (environment_.sysroot != nullptr) add({environment_.sysroot, path.str()}, route, how);
   // A run path may name a build directory on this machine, whatever the target.
   const bool machineIsTarget = native_ && environment_.sysroot == nullptr;

@@ -45,7 +45,8 @@ class Dyld final : public Loader {
     return found.take();
   }
 
-  const SystemLibrary* systemLibrary(const Process& process, size_t requester, StringRef name) const override {
+  const SystemLibrary* systemLibrary(const Process& process, size_t requester,
+                                     StringRef name) const override {
     if (!name.consume_front("@rpath/")) return findSystemLibrary(Format::MachO, traits.platform, name);
     // A run path into the system counts only for the names that are known to be there.
     for (const Node* holder : loadChain(process, requester)) {
@@ -89,13 +90,16 @@ class Dyld final : public Loader {
     if (environment.sysroot == nullptr) return;
     StringRef stem = path;
     stem.consume_back(".dylib");
-    for (const std::string& name : {cat(stem, ".tbd"), path.str()}) found.add({environment.sysroot, name}, Route::System, "the SDK");
+    for (const std::string& name : {cat(stem, ".tbd"), path.str()})
+      found.add({environment.sysroot, name}, Route::System, "the SDK");
     // An SDK may keep a stub only under the name that the linker looks for.
-    const StringRef directory = path.contains(".framework/") ? path.split("/Versions/").first : parentPath(path);
+    const StringRef directory =
+        path.contains(".framework/") ? path.split("/Versions/").first : parentPath(path);
     found.add({environment.sysroot, cat(directory, "/", fileStem(path), ".tbd")}, Route::System, "the SDK");
   }
 
-  void addPath(Candidates& found, const Process& process, const Node& holder, StringRef path, StringRef how) const {
+  void addPath(Candidates& found, const Process& process, const Node& holder, StringRef path,
+               StringRef how) const {
     const Node* base = &holder;
     if (path.consume_front("@executable_path")) {
       base = process.executable();
@@ -103,7 +107,8 @@ class Dyld final : public Loader {
       const bool system = findSystemLibrary(Format::MachO, traits.platform, path) != nullptr;
       return system ? addFromSdk(found, path) : found.addTargetPath(path, Route::Absolute, how);
     }
-    if (base != nullptr) found.add(originOf(*environment.store, *base, /*followLink=*/true) / path, Route::Relative, how);
+    if (base != nullptr)
+      found.add(originOf(*environment.store, *base, /*followLink=*/true) / path, Route::Relative, how);
   }
 
   static Binding follow(const Process& process, const Edge& edge, StringRef name, Visited& visited) {
@@ -127,11 +132,13 @@ class Dyld final : public Loader {
     if (found) {
       const auto library = static_cast<size_t>(found->library);
       if (library >= node.edges.size()) return result;
-      return follow(process, node.edges[library], found->forwardedName.empty() ? name : found->forwardedName, visited);
+      return follow(process, node.edges[library], found->forwardedName.empty() ? name : found->forwardedName,
+                    visited);
     }
     for (const Edge& edge : node.edges) {
       if (!edge.reexported) continue;
-      if (edge.state == Edge::State::Unseen && edge.system != nullptr && isPlainlyNotIn(*edge.system, name)) continue;
+      if (edge.state == Edge::State::Unseen && edge.system != nullptr && isPlainlyNotIn(*edge.system, name))
+        continue;
       Binding binding = follow(process, edge, name, visited);
       if (binding.state == Binding::State::Bound) return binding;
       if (binding.state != Binding::State::NotExported) result = std::move(binding);
@@ -147,8 +154,8 @@ class Dyld final : public Loader {
 }  // namespace
 
 std::shared_ptr<const Loader> dyldLoader(const Environment& environment, const Image& image) {
-  return std::make_shared<Dyld>(environment,
-                                Loader::Traits{.platform = image.platform(), .depthFirst = true, .skipsOtherFiles = true});
+  return std::make_shared<Dyld>(
+      environment, Loader::Traits{.platform = image.platform(), .depthFirst = true, .skipsOtherFiles = true});
 }
 
 }  // namespace linkproof

@@ -4,7 +4,8 @@
 
 namespace linkproof {
 
-const SystemLibrary* ElfLoader::systemLibrary(const Process& /*process*/, size_t /*requester*/, StringRef name) const {
+const SystemLibrary* ElfLoader::systemLibrary(const Process& /*process*/, size_t /*requester*/,
+                                              StringRef name) const {
   const SystemLibrary* library = findSystemLibrary(Format::Elf, traits.platform, name);
   const bool muslWheel = traits.platform == Platform::Musl && environment.package == PackageKind::Wheel;
   return library != nullptr && muslWheel && !library->inMuslWheels ? nullptr : library;
@@ -13,10 +14,13 @@ const SystemLibrary* ElfLoader::systemLibrary(const Process& /*process*/, size_t
 // With no sysroot, the target's own directories may hold anything. But a file whose run paths lead
 // nowhere, or that needs an unversioned name as no distribution ships, meant a library of its own.
 bool ElfLoader::mayBeOutOfSight(const Process& /*process*/, size_t /*requester*/, const Edge& edge) const {
-  if (traits.seesWholeSystem || environment.selfContained || StringRef(edge.name).contains('/') || edge.metAFile()) return false;
+  if (traits.seesWholeSystem || environment.selfContained || StringRef(edge.name).contains('/') ||
+      edge.metAFile())
+    return false;
   const bool unversioned = StringRef(edge.name).ends_with(".so") && traits.platform != Platform::OtherElf;
   return !unversioned && llvm::none_of(edge.attempts, [&](const Attempt& attempt) {
-    return attempt.candidate.route == Route::Relative && !environment.store->real(attempt.candidate.place.parent());
+    return attempt.candidate.route == Route::Relative &&
+           !environment.store->real(attempt.candidate.place.parent());
   });
 }
 
@@ -28,7 +32,8 @@ bool ElfLoader::lacksInterpreter(const Image& image) const {
   Candidates candidates(environment, native_);
   candidates.addTargetPath(image.elf.interpreter, Route::Absolute, "");
   candidates.addToolchain(fileName(image.elf.interpreter));
-  return llvm::none_of(candidates.take(), [](const Candidate& candidate) { return candidate.place.type() == EntryType::File; });
+  return llvm::none_of(candidates.take(),
+                       [](const Candidate& candidate) { return candidate.place.type() == EntryType::File; });
 }
 
 void ElfLoader::addExpanded(Candidates& candidates, const Node& holder, StringRef path, StringRef how) const {
@@ -55,7 +60,10 @@ bool machineRunsElf([[maybe_unused]] StringRef arch) {
 }
 
 StringRef kernelArch(StringRef arch) {
-  return arch == "arm64" ? "aarch64" : arch == "ppc64le" ? "powerpc64le" : arch == "ppc64" ? "powerpc64" : arch;
+  return arch == "arm64"     ? "aarch64"
+         : arch == "ppc64le" ? "powerpc64le"
+         : arch == "ppc64"   ? "powerpc64"
+                             : arch;
 }
 
 }  // namespace linkproof

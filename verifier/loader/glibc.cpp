@@ -37,13 +37,15 @@ class Glibc final : public ElfLoader {
       return found.take();
     }
     const auto addDirectories = [&](const Node& holder, const std::vector<StringRef>& paths, StringRef how) {
-      for (const StringRef path : paths) addPath(found, holder, joinPath(path.empty() ? "." : path, name), how);
+      for (const StringRef path : paths)
+        addPath(found, holder, joinPath(path.empty() ? "." : path, name), how);
     };
     found.addLinkedFrom(name, /*beforeRunPaths=*/true);
     // Any DT_RUNPATH on the requester turns off the DT_RPATHs of the whole chain.
     const auto& runpaths = node.image->elf.runpaths;
     if (!runpaths) {
-      for (const Node* holder : loadChain(process, requester)) addDirectories(*holder, holder->image->rpaths, "DT_RPATH");
+      for (const Node* holder : loadChain(process, requester))
+        addDirectories(*holder, holder->image->rpaths, "DT_RPATH");
     }
     found.addEach(environment.libraryPath, name, Route::LibraryPath, "the library path");
     if (runpaths) addDirectories(node, *runpaths, "DT_RUNPATH");
@@ -113,7 +115,8 @@ class Glibc final : public ElfLoader {
 
 }  // namespace
 
-std::shared_ptr<const Loader> glibcLoader(const Environment& environment, const Image& image, Platform platform) {
+std::shared_ptr<const Loader> glibcLoader(const Environment& environment, const Image& image,
+                                          Platform platform) {
 #ifdef __GLIBC__
   const bool native = platform != Platform::OtherElf && machineRunsElf(image.arch);
 #else

@@ -9,16 +9,20 @@ namespace {
 constexpr HostKind kHostKinds[] = {
     {.name = "python",
      .api = "Py* _Py* PY_TIMEOUT_MAX HPy*",
-     .marks = "Py_* _Py_* PyArg_* _PyArg_* PyErr_* PyModule* PyObject_* PyType_* PyLong_* PyUnicode_* PyExc_* PyPy*",
+     .marks = "Py_* _Py_* PyArg_* _PyArg_* PyErr_* PyModule* PyObject_* PyType_* PyLong_* PyUnicode_* "
+              "PyExc_* PyPy*",
      .fileNames = "*.pyd *.abi3.so *-darwin.so *-linux-gnu.so *-linux-musl.so",
      .entryPrefix = "PyInit_",
      .witness = "Py_Initialize",
      .dlls = "python3*.dll libpython3*.dll libpypy3*.dll vcruntime140.dll vcruntime140_1.dll"},
     {.name = "node",
      // Node exports V8 and libuv, and the OpenSSL and zlib that it bundles.
-     .api = "napi_* node_* uv_* _ZN2v8* _ZNK2v8* _ZTVN2v8* _ZN4node* _ZNK4node* _ZTVN4node* _ZN5cppgc* _ZNK5cppgc* "
-            "_ZN12v8_inspector* _Z*V8_* ASN1_* BIO_* BN_* CRYPTO_* EC_* ECDSA_* ERR_* EVP_* HMAC* OBJ_* OPENSSL_* "
-            "OpenSSL_* PEM_* PKCS* RAND_* RSA_* SHA* SSL_* TLS_* X509* d2i_* i2d_* adler32* crc32* deflate* inflate*",
+     .api = "napi_* node_* uv_* _ZN2v8* _ZNK2v8* _ZTVN2v8* _ZN4node* _ZNK4node* _ZTVN4node* _ZN5cppgc* "
+            "_ZNK5cppgc* "
+            "_ZN12v8_inspector* _Z*V8_* ASN1_* BIO_* BN_* CRYPTO_* EC_* ECDSA_* ERR_* EVP_* HMAC* OBJ_* "
+            "OPENSSL_* "
+            "OpenSSL_* PEM_* PKCS* RAND_* RSA_* SHA* SSL_* TLS_* X509* d2i_* i2d_* adler32* crc32* deflate* "
+            "inflate*",
      .marks = "napi_* node_api_* node_module_register",
      .fileNames = "*.node",
      .entries = "napi_register_module_v1",
@@ -38,8 +42,10 @@ constexpr HostKind kHostKinds[] = {
      .witness = "ruby_init",
      .dlls = "x64-ucrt-ruby*.dll x64-msvcrt-ruby*.dll msvcrt-ruby*.dll"},
     {.name = "r",
-     .api = "R_* Rf_* Rprintf REprintf Rvprintf REvprintf REAL* INTEGER* LOGICAL* RAW* COMPLEX* STRING_* VECTOR_* SET* "
-            "LENGTH XLENGTH TYPEOF ATTRIB ALTREP* DATAPTR* CAR CDR CAAR CAD* CDD* TAG PRINTNAME GetRNGstate PutRNGstate "
+     .api = "R_* Rf_* Rprintf REprintf Rvprintf REvprintf REAL* INTEGER* LOGICAL* RAW* COMPLEX* STRING_* "
+            "VECTOR_* SET* "
+            "LENGTH XLENGTH TYPEOF ATTRIB ALTREP* DATAPTR* CAR CDR CAAR CAD* CDD* TAG PRINTNAME GetRNGstate "
+            "PutRNGstate "
             "S_alloc S_realloc exp_rand norm_rand unif_rand vmaxget vmaxset",
      .marks = "Rf_* R_registerRoutines R_NilValue",
      .entryPrefix = "R_init_",
@@ -47,7 +53,8 @@ constexpr HostKind kHostKinds[] = {
      .dlls = "r.dll rblas.dll rlapack.dll",
      .openEnded = true},
     {.name = "postgres",
-     .api = "palloc* pfree repalloc* pstrdup psprintf errstart* errfinish errmsg* errcode* errdetail* errhint* pg_* "
+     .api = "palloc* pfree repalloc* pstrdup psprintf errstart* errfinish errmsg* errcode* errdetail* "
+            "errhint* pg_* "
             "SPI_* MemoryContext* CurrentMemoryContext cstring_to_text* text_to_cstring*",
      .entries = "Pg_magic_func",
      .witness = "palloc",
@@ -81,13 +88,16 @@ llvm::ArrayRef<HostKind> hostKinds() {
 }
 
 const HostKind* hostKindNamed(StringRef name) {
-  const auto* kind = llvm::find_if(kHostKinds, [&](const HostKind& other) { return name.equals_insensitive(other.name); });
+  const auto* kind =
+      llvm::find_if(kHostKinds, [&](const HostKind& other) { return name.equals_insensitive(other.name); });
   return kind == std::end(kHostKinds) ? nullptr : kind;
 }
 
 bool looksLikeModule(const HostKind& kind, const Image& image, StringRef path) {
   if (inTable(kind.fileNames, fileName(path))) return true;
-  if (!kind.entryPrefix.empty() && image.exports(decorated(image.format, cat(kind.entryPrefix, fileStem(path))))) return true;
+  if (!kind.entryPrefix.empty() &&
+      image.exports(decorated(image.format, cat(kind.entryPrefix, fileStem(path)))))
+    return true;
   if (!kind.entries.empty() && image.exports(decorated(image.format, kind.entries))) return true;
   return image.format == Format::Pe && llvm::any_of(image.dependencies, [&](const Dependency& dependency) {
            const std::string name = dependency.name.lower();
@@ -108,7 +118,8 @@ const Image& hostRuntime(const Image& module, Platform platform, bool withCxxRun
 
 bool isInstrumentation(Format format, StringRef symbol) {
   return inTable(
-      "__asan_* __hwasan_* __lsan_* __msan_* __tsan_* __ubsan_* __dfsan_* __sanitizer_* __sancov_* __start___sancov_* "
+      "__asan_* __hwasan_* __lsan_* __msan_* __tsan_* __ubsan_* __dfsan_* __sanitizer_* __sancov_* "
+      "__start___sancov_* "
       "__stop___sancov_*",
       undecorated(format, symbol));
 }

@@ -8,7 +8,8 @@ namespace linkproof {
 namespace {
 
 void readConfFile(const Place& file, size_t depth, std::set<std::string>& seen, Strings& directories) {
-  if (depth > limits::kIncludeDepth || seen.size() > limits::kIncludedFiles || !seen.insert(file.path).second) return;
+  if (depth > limits::kIncludeDepth || seen.size() > limits::kIncludedFiles || !seen.insert(file.path).second)
+    return;
   const std::string text = readText(file).value_or("");
   for (StringRef line : lines(text)) {
     line = line.split('#').first.trim();
@@ -17,9 +18,11 @@ void readConfFile(const Place& file, size_t depth, std::set<std::string>& seen, 
     llvm::SmallVector<StringRef> patterns;
     llvm::SplitString(line, patterns);
     for (const StringRef pattern : patterns) {
-      const std::string path = foldedPath(isAbsolute(pattern) ? pattern.str() : joinPath(parentPath(file.path), pattern));
+      const std::string path =
+          foldedPath(isAbsolute(pattern) ? pattern.str() : joinPath(parentPath(file.path), pattern));
       for (const Entry& entry : entriesOf({file.tree, parentPath(path).str()})) {
-        if (inTable(fileName(path), fileName(entry.path))) readConfFile({file.tree, entry.path}, depth + 1, seen, directories);
+        if (inTable(fileName(path), fileName(entry.path)))
+          readConfFile({file.tree, entry.path}, depth + 1, seen, directories);
       }
     }
   }

@@ -26,12 +26,14 @@ size_t addNode(Process& process, Node node) {
   if (traits.matchesIds && !node.image->id.empty() && isShareable(node.image->id)) {
     process.nodeOfName.try_emplace(node.image->id, process.nodes.size());
   }
-  if (traits.caseBlind) process.nodeOfName.try_emplace(fileName(node.place.path).lower(), process.nodes.size());
+  if (traits.caseBlind)
+    process.nodeOfName.try_emplace(fileName(node.place.path).lower(), process.nodes.size());
   process.nodes.push_back(std::move(node));
   return process.nodes.size() - 1;
 }
 
-bool isOutside(const Environment& environment, const Candidate& candidate, bool isSystemLibrary, StringRef name) {
+bool isOutside(const Environment& environment, const Candidate& candidate, bool isSystemLibrary,
+               StringRef name) {
   switch (candidate.route) {
     case Route::Relative:
       return !environment.inside.empty() && llvm::none_of(environment.inside, [&](const Place& directory) {
@@ -50,14 +52,17 @@ bool isOutside(const Environment& environment, const Candidate& candidate, bool 
 std::pair<const Image*, Outcome> judge(const Process& process, const File& file) {
   const Image& user = *process.nodes.front().image;
   if (file.state == File::State::Absent) return {nullptr, Outcome::Absent};
-  if (file.state == File::State::Corrupt || file.state == File::State::Inaccessible) return {nullptr, Outcome::Unreadable};
+  if (file.state == File::State::Corrupt || file.state == File::State::Inaccessible)
+    return {nullptr, Outcome::Unreadable};
   if (!file.ok() || file.binary.archive || file.binary.images.empty()) return {nullptr, Outcome::NoLibrary};
   if (file.binary.images.front().format != user.format) return {nullptr, Outcome::WrongPlatform};
-  const Platform platform = user.format == Format::MachO ? process.loader->traits.platform : Platform::Unknown;
+  const Platform platform =
+      user.format == Format::MachO ? process.loader->traits.platform : Platform::Unknown;
   const Image* image = file.binary.slice(user.arch, platform);
   if (image == nullptr) return {nullptr, Outcome::WrongArch};
   if (!image->runsOn(platform)) return {nullptr, Outcome::WrongPlatform};
-  const bool loads = image->kind == ImageKind::Library || (image->format == Format::Pe && image->isLoadable());
+  const bool loads =
+      image->kind == ImageKind::Library || (image->format == Format::Pe && image->isLoadable());
   return {loads ? image : nullptr, Outcome::NoLibrary};
 }
 
@@ -87,12 +92,14 @@ bool search(Process& process, size_t requester, const SystemLibrary* system, Edg
     auto [image, outcome] = judge(process, file);
     if (outcome != Outcome::Absent && environment.selfContained && !user.system && !user.host &&
         isOutside(environment, candidate, system != nullptr, edge.name)) {
-      edge.attempts.push_back({std::move(candidate), image != nullptr ? Outcome::Outside : Outcome::Absent, &file});
+      edge.attempts.push_back(
+          {std::move(candidate), image != nullptr ? Outcome::Outside : Outcome::Absent, &file});
       continue;
     }
     if (image != nullptr) {
       const bool ofSystem = candidate.route == Route::System;
-      edge.node = addNode(process, {image, &file, std::move(candidate.place), requester, candidate.how, ofSystem, user.host});
+      edge.node = addNode(
+          process, {image, &file, std::move(candidate.place), requester, candidate.how, ofSystem, user.host});
       return true;
     }
     // Only the target's own search stops at a bad file. The build's directories are a stand-in for it.
@@ -111,22 +118,26 @@ Edge::State stateWhenNotFound(const Process& process, size_t requester, const Ed
   const Loader& loader = *process.loader;
   const Environment& environment = loader.environment;
   if (edge.system != nullptr && (!loader.traits.seesWholeSystem || environment.selfContained)) {
-    const bool blocked = !loader.traits.skipsOtherFiles && llvm::any_of(edge.attempts, [&](const Attempt& attempt) {
-      return attempt.candidate.route != Route::System && attempt.outcome != Outcome::Absent &&
-             attempt.outcome != Outcome::Outside && !(attempt.outcome == Outcome::WrongArch && loader.traits.skipsWrongArch);
-    });
+    const bool blocked =
+        !loader.traits.skipsOtherFiles && llvm::any_of(edge.attempts, [&](const Attempt& attempt) {
+          return attempt.candidate.route != Route::System && attempt.outcome != Outcome::Absent &&
+                 attempt.outcome != Outcome::Outside &&
+                 !(attempt.outcome == Outcome::WrongArch && loader.traits.skipsWrongArch);
+        });
     const auto isCorrupt = [](const Attempt& attempt) { return attempt.outcome == Outcome::Unreadable; };
     if (!blocked && llvm::none_of(edge.attempts, isCorrupt)) return Edge::State::Unseen;
   }
   if (loader.mayBeOutOfSight(process, requester, edge)) return Edge::State::Unseen;
   if (edge.metAFile()) return Edge::State::Missing;
   // It linked, so it exists. Whether it is found after install is for the check of what is shipped.
-  const bool notMeantToRun = environment.build && !environment.build->linkedFrom.empty() && !environment.selfContained;
+  const bool notMeantToRun =
+      environment.build && !environment.build->linkedFrom.empty() && !environment.selfContained;
   return notMeantToRun || environment.dependenciesComeLater ? Edge::State::Unseen : Edge::State::Missing;
 }
 
 Edge resolve(Process& process, size_t requester, const Dependency& dependency) {
-  Edge edge{.name = dependency.name.str(), .delayed = dependency.delayed, .reexported = dependency.reexported};
+  Edge edge{
+      .name = dependency.name.str(), .delayed = dependency.delayed, .reexported = dependency.reexported};
   edge.state = Edge::State::Found;
   const std::string key = nameKey(process, edge.name);
   if (const auto loaded = process.nodeOfName.find(key); loaded != process.nodeOfName.end()) {
@@ -134,7 +145,8 @@ Edge resolve(Process& process, size_t requester, const Dependency& dependency) {
     return edge;
   }
   const SystemLibrary* system = process.loader->systemLibrary(process, requester, edge.name);
-  const bool withinLimits = process.nodes.size() < limits::kGraphImages && edge.name.size() <= limits::kPathBytes;
+  const bool withinLimits =
+      process.nodes.size() < limits::kGraphImages && edge.name.size() <= limits::kPathBytes;
   if (withinLimits && search(process, requester, system, edge)) {
     if (isShareable(key)) process.nodeOfName.try_emplace(key, edge.node);
     return edge;
@@ -158,7 +170,8 @@ void expand(Process& process, size_t first) {
     }
     // Every loader maps all of an image's own libraries first. dyld then goes down, the others across.
     const auto added = llvm::seq(known, process.nodes.size());
-    pending.insert(process.loader->traits.depthFirst ? pending.begin() : pending.end(), added.begin(), added.end());
+    pending.insert(process.loader->traits.depthFirst ? pending.begin() : pending.end(), added.begin(),
+                   added.end());
   }
 }
 
@@ -175,7 +188,8 @@ size_t loadImage(Process& process, const Subject& subject, bool host) {
 
 size_t addForwarderEdge(Process& process, size_t requester, const std::string& name) {
   std::vector<Edge>& edges = process.nodes[requester].edges;
-  const auto known = llvm::find_if(edges, [&](const Edge& edge) { return StringRef(edge.name).equals_insensitive(name); });
+  const auto known =
+      llvm::find_if(edges, [&](const Edge& edge) { return StringRef(edge.name).equals_insensitive(name); });
   if (known != edges.end()) return static_cast<size_t>(known - edges.begin());
   const size_t first = process.nodes.size();
   edges.push_back(resolve(process, requester, {.name = name}));
@@ -185,7 +199,8 @@ size_t addForwarderEdge(Process& process, size_t requester, const std::string& n
 
 bool missesLibraries(const Process& process) {
   return llvm::any_of(process.nodes, [&](const Node& node) {
-    return isJudged(process, node) && llvm::any_of(node.edges, [](const Edge& edge) { return edge.state == Edge::State::Missing; });
+    return isJudged(process, node) &&
+           llvm::any_of(node.edges, [](const Edge& edge) { return edge.state == Edge::State::Missing; });
   });
 }
 

@@ -35,16 +35,20 @@ class Loader {
   virtual ~Loader() = default;
 
   /// Every place where a library would be sought, in order.
-  virtual std::vector<Candidate> candidates(const Process& process, size_t requester, StringRef name) const = 0;
+  virtual std::vector<Candidate> candidates(const Process& process, size_t requester,
+                                            StringRef name) const = 0;
 
   /// The table entry for a library that the target system provides.
-  virtual const SystemLibrary* systemLibrary(const Process& process, size_t requester, StringRef name) const = 0;
+  virtual const SystemLibrary* systemLibrary(const Process& process, size_t requester,
+                                             StringRef name) const = 0;
 
   /// Whether a library that was not found may be on the target all the same, out of sight.
   virtual bool mayBeOutOfSight(const Process& process, size_t requester, const Edge& edge) const = 0;
 
   /// Binds an import that names its library. ELF has none.
-  virtual Binding bindDirect(Process& /*process*/, size_t /*node*/, const Import& /*import*/) const { return {}; }
+  virtual Binding bindDirect(Process& /*process*/, size_t /*node*/, const Import& /*import*/) const {
+    return {};
+  }
 
   /// Whether the program interpreter that an executable names is known to be absent.
   virtual bool lacksInterpreter(const Image& /*image*/) const { return false; }
@@ -54,7 +58,8 @@ class Loader {
 };
 
 std::shared_ptr<const Loader> dyldLoader(const Environment& environment, const Image& image);
-std::shared_ptr<const Loader> glibcLoader(const Environment& environment, const Image& image, Platform platform);
+std::shared_ptr<const Loader> glibcLoader(const Environment& environment, const Image& image,
+                                          Platform platform);
 std::shared_ptr<const Loader> muslLoader(const Environment& environment, const Image& image);
 std::shared_ptr<const Loader> windowsLoader(const Environment& environment, const Image& image);
 

@@ -24,10 +24,12 @@ class Musl final : public ElfLoader {
       found.addTargetPath(name, Route::Absolute, "its path");
       return found.take();
     }
-    if (findSystemLibrary(Format::Elf, Platform::Musl, name) == findSystemLibrary(Format::Elf, Platform::Musl, "libc.so")) {
+    if (findSystemLibrary(Format::Elf, Platform::Musl, name) ==
+        findSystemLibrary(Format::Elf, Platform::Musl, "libc.so")) {
       found.addTargetPath(muslFile("/lib/", arch_, ".so.1"), Route::System, "musl itself");
       for (const StringRef directory : {"/lib", "/usr/lib"}) {
-        if (environment.sysroot != nullptr) found.addTargetPath(joinPath(directory, "libc.so"), Route::System, "musl itself");
+        if (environment.sysroot != nullptr)
+          found.addTargetPath(joinPath(directory, "libc.so"), Route::System, "musl itself");
       }
       found.addToolchain("libc.so");
       return found.take();
@@ -69,7 +71,8 @@ class Musl final : public ElfLoader {
 
 std::shared_ptr<const Loader> muslLoader(const Environment& environment, const Image& image) {
   // A glibc machine may have musl beside it, and still lack what a musl system has.
-  const bool native = machineRunsElf(image.arch) && disk().status(muslFile("/lib/", image.arch, ".so.1")).type == EntryType::File;
+  const bool native = machineRunsElf(image.arch) &&
+                      disk().status(muslFile("/lib/", image.arch, ".so.1")).type == EntryType::File;
   const Loader::Traits traits{.platform = Platform::Musl,
                               .matchesIds = false,
                               .skipsWrongArch = false,

@@ -25,12 +25,14 @@ std::vector<const Edge*> unseenEdges(const Process& process) {
 bool linkerRuledOut(const Process& process, const Node& user, const Import& import, const Edge& unseen) {
   const auto isSame = [&](const Edge& edge) { return edge.name == unseen.name; };
   if (llvm::none_of(user.edges, isSame)) return false;
-  if (user.image->format == Format::MachO) return !user.image->macho.flatNamespace && import.library == Import::kAnywhere;
+  if (user.image->format == Format::MachO)
+    return !user.image->macho.flatNamespace && import.library == Import::kAnywhere;
   return unseen.system != nullptr && unseen.system->versionsEverySymbol && import.version.empty() &&
          process.loader->traits.versioning == Versioning::Glibc && !user.image->elf.versionNeeds.empty();
 }
 
-const Edge* unseenProvider(const Process& process, const Unbound& unbound, const std::vector<const Edge*>& unseen) {
+const Edge* unseenProvider(const Process& process, const Unbound& unbound,
+                           const std::vector<const Edge*>& unseen) {
   const Node& user = process.nodes[unbound.node];
   const Import& import = *unbound.import;
   if (import.library >= 0) {
@@ -38,7 +40,8 @@ const Edge* unseenProvider(const Process& process, const Unbound& unbound, const
     if (edge.state == Edge::State::Unseen) return &edge;
   }
   const auto provider = llvm::find_if(unseen, [&](const Edge* edge) {
-    return (edge->system == nullptr || edge->system->mayExport(import.name)) && !linkerRuledOut(process, user, import, *edge);
+    return (edge->system == nullptr || edge->system->mayExport(import.name)) &&
+           !linkerRuledOut(process, user, import, *edge);
   });
   return provider == unseen.end() ? nullptr : *provider;
 }
@@ -50,16 +53,18 @@ bool belongsToHost(const Process& process, Format format, StringRef symbol) {
 
 }  // namespace
 
-std::vector<const HostKind*> hostKindsByImports(const Process& process, bool rootOnly) {
-  std::vector<const HostKind*> kinds;
-  for (const HostKind& kind : hostKinds()) {
-    const bool marked = llvm::any_of(process.unbound, [&](const Unbound& unbound) {
-      return unbound.library.empty() && (!rootOnly || unbound.node == process.root) &&
-             inTable(kind.marks, undecorated(process.rootImage().format, unbound.import->name));
-    });
-    if (marked) kinds.push_back(&kind);
+void recogniseHostsByImports(Process& process) {
+  const HostKind* last = nullptr;  // a module's imports are mostly of one host
+  for (const Unbound& unbound : process.unbound) {
+    const Format format = process.rootImage().format;
+    const bool settled = last != nullptr && (process.hostKnown || unbound.node != process.root);
+    if (!unbound.library.empty() || (settled && last->exports(format, unbound.import->name))) continue;
+    for (const HostKind& kind : hostKinds()) {
+      if (!inTable(kind.marks, undecorated(format, unbound.import->name))) continue;
+      addOnce(process.hostKinds, last = &kind);
+      process.hostKnown = process.hostKnown || unbound.node == process.root;
+    }
   }
-  return kinds;
 }
 
 void attributeUnbound(Process& process) {
@@ -67,7 +72,8 @@ void attributeUnbound(Process& process) {
   const std::vector<const Edge*> unseen = unseenEdges(process);
   const Loader::Traits& traits = process.loader->traits;
   const bool incomplete = missesLibraries(process);
-  const bool openEnded = llvm::any_of(process.hostKinds, [](const HostKind* kind) { return kind->openEnded; });
+  const bool openEnded =
+      llvm::any_of(process.hostKinds, [](const HostKind* kind) { return kind->openEnded; });
 
   const auto stays = [&](Unbound& unbound) {
     const Import& import = *unbound.import;

@@ -6,8 +6,8 @@
 
 namespace linkproof {
 
-/// The kinds of host that the unbound imports point to.
-std::vector<const HostKind*> hostKindsByImports(const Process& process, bool rootOnly);
+/// Adds the kinds of host that the unbound imports point to. Only the root's own make the host known.
+void recogniseHostsByImports(Process& process);
 
 /// Drops the unbound imports that the host provides or that a missing library explains, and marks
 /// those that an unseen library or host may provide.

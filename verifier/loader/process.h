@@ -47,7 +47,8 @@ struct Edge {
   std::vector<Attempt> attempts;          ///< the candidates that were passed over
 
   bool metAFile() const {
-    return llvm::any_of(attempts, [](const Attempt& attempt) { return attempt.outcome != Attempt::Outcome::Absent; });
+    return llvm::any_of(attempts,
+                        [](const Attempt& attempt) { return attempt.outcome != Attempt::Outcome::Absent; });
   }
 };
 
@@ -57,8 +58,8 @@ struct Node {
   Place place;
   std::optional<size_t> loadedBy;
   StringRef how;
-  bool system = false;  ///< part of the target system
-  bool host = false;    ///< in the process before the file under check
+  bool system = false;      ///< part of the target system
+  bool host = false;        ///< in the process before the file under check
   std::vector<Edge> edges;  ///< one for each dependency, then those that Windows forwarders add
 };
 

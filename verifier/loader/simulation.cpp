@@ -18,7 +18,8 @@ std::vector<Subject> hostSlices(const Image& image, const Hosts& hosts, std::vec
     if (slice == nullptr || slice->format != image.format || !slice->isLoadable()) {
       if (host.required) withoutSlice.push_back(host.place);
     } else if (slice != &image) {
-      slices.insert(slice->kind == ImageKind::Executable ? slices.begin() : slices.end(), {host.place, host.file, slice});
+      slices.insert(slice->kind == ImageKind::Executable ? slices.begin() : slices.end(),
+                    {host.place, host.file, slice});
     }
   }
   return slices;
@@ -28,14 +29,18 @@ std::vector<Subject> hostSlices(const Image& image, const Hosts& hosts, std::vec
 void assumeHostDlls(Process& process) {
   for (Node& node : process.nodes) {
     for (Edge& edge : node.edges) {
-      const auto hasIt = [&](const HostKind* kind) { return inTable(kind->dlls, StringRef(edge.name).lower()); };
-      if (edge.state != Edge::State::Found && llvm::any_of(process.hostKinds, hasIt)) edge.state = Edge::State::Waived;
+      const auto hasIt = [&](const HostKind* kind) {
+        return inTable(kind->dlls, StringRef(edge.name).lower());
+      };
+      if (edge.state != Edge::State::Found && llvm::any_of(process.hostKinds, hasIt))
+        edge.state = Edge::State::Waived;
     }
   }
 }
 
 void addHostRuntime(Process& process) {
-  const bool withCxx = llvm::any_of(process.hostKinds, [](const HostKind* kind) { return kind->loadsCxxRuntime; });
+  const bool withCxx =
+      llvm::any_of(process.hostKinds, [](const HostKind* kind) { return kind->loadsCxxRuntime; });
   const Image& runtime = hostRuntime(process.rootImage(), process.loader->traits.platform, withCxx);
   loadImage(process, {process.nodes[process.root].place, nullptr, &runtime}, /*host=*/true);
   llvm::erase_if(process.unbound, [&](const Unbound& unbound) {
@@ -67,14 +72,17 @@ bool isHostOfKind(const Process& host, const HostKind& kind) {
 
 }  // namespace
 
-std::shared_ptr<const Loader> Simulation::loaderFor(const Image& image, const std::vector<Subject>& hosts) const {
+std::shared_ptr<const Loader> Simulation::loaderFor(const Image& image,
+                                                    const std::vector<Subject>& hosts) const {
   // An ELF library that needs no C library runs under whichever loader its host has.
-  const bool hostDecides = image.format == Format::Elf && !hosts.empty() && !hosts.front().image->platforms.empty();
+  const bool hostDecides =
+      image.format == Format::Elf && !hosts.empty() && !hosts.front().image->platforms.empty();
   const Platform platform = (hostDecides ? *hosts.front().image : image).platform();
   return loaders_.get({image.format, platform, image.arch}, [&] {
     if (image.format == Format::MachO) return dyldLoader(environment_, image);
     if (image.format == Format::Pe) return windowsLoader(environment_, image);
-    return platform == Platform::Musl ? muslLoader(environment_, image) : glibcLoader(environment_, image, platform);
+    return platform == Platform::Musl ? muslLoader(environment_, image)
+                                      : glibcLoader(environment_, image, platform);
   });
 }
 
@@ -96,16 +104,16 @@ Process Simulation::load(const Subject& subject, const Hosts& hosts) const {
   const bool recognises = process.executable() == nullptr;
   if (!executable) process.hostKinds = hosts.kinds;
   for (const HostKind& kind : hostKinds()) {
-    if (recognises && looksLikeModule(kind, *subject.image, subject.place.path)) addOnce(process.hostKinds, &kind);
+    if (recognises && looksLikeModule(kind, *subject.image, subject.place.path))
+      addOnce(process.hostKinds, &kind);
   }
   assumeHostDlls(process);
   binder_.bind(process);
 
-  const bool hostGiven = llvm::any_of(hosts.files, [](const HostFile& host) { return host.required; }) && !slices.empty();
-  process.hostKnown = !recognises || hostGiven || !process.hostKinds.empty() || !hostKindsByImports(process, true).empty();
-  if (recognises) {
-    for (const HostKind* kind : hostKindsByImports(process, false)) addOnce(process.hostKinds, kind);
-  }
+  const bool hostGiven =
+      llvm::any_of(hosts.files, [](const HostFile& host) { return host.required; }) && !slices.empty();
+  process.hostKnown = !recognises || hostGiven || !process.hostKinds.empty();
+  if (recognises) recogniseHostsByImports(process);
   if (!process.hostKinds.empty() && !process.unbound.empty()) addHostRuntime(process);
   attributeUnbound(process);
   return process;
@@ -121,11 +129,13 @@ std::vector<Process> Simulation::loadTogether(const std::vector<Subject>& subjec
   // A first guess, by name, at what is loaded by something else. What it misses gets the next round.
   llvm::StringSet<> needed;
   for (const Subject& subject : subjects) {
-    for (const Dependency& dependency : subject.image->dependencies) needed.insert(fileName(dependency.name).lower());
+    for (const Dependency& dependency : subject.image->dependencies)
+      needed.insert(fileName(dependency.name).lower());
   }
   const auto seemsNeeded = [&](const Subject& subject) {
     return subject.image->kind == ImageKind::Library &&
-           (needed.contains(fileName(subject.place.path).lower()) || needed.contains(fileName(subject.image->id).lower()));
+           (needed.contains(fileName(subject.place.path).lower()) ||
+            needed.contains(fileName(subject.image->id).lower()));
   };
 
   std::vector<Process> processes;
@@ -154,18 +164,21 @@ std::optional<Process> Simulation::loadInto(const Process& guest, const Process&
   const Node& executable = host.nodes[host.root];
   const Image& image = guest.rootImage();
   if (executable.image->format != image.format || executable.image->arch != image.arch) return std::nullopt;
-  const bool givesSymbols = llvm::any_of(llvm::ArrayRef(guest.unbound).take_front(256), [&](const Unbound& unbound) {
-    return isOpen(unbound) && executable.image->exports(unbound.import->name);
-  });
+  const bool givesSymbols =
+      llvm::any_of(llvm::ArrayRef(guest.unbound).take_front(256), [&](const Unbound& unbound) {
+        return isOpen(unbound) && executable.image->exports(unbound.import->name);
+      });
   const Strings wanted = wantedLibraries(guest);
   const bool givesLibraries = llvm::any_of(wanted, [&](const std::string& name) {
     return host.nodeOfName.contains(name) || host.nodeOfName.contains(StringRef(name).lower()) ||
            llvm::any_of(host.loader->candidates(host, host.root, name), [&](const Candidate& candidate) {
-             return candidate.route != Route::WorkingDirectory && environment_.store->open(candidate.place).ok();
+             return candidate.route != Route::WorkingDirectory &&
+                    environment_.store->open(candidate.place).ok();
            });
   });
   if (!givesSymbols && !givesLibraries) return std::nullopt;
-  if (!llvm::all_of(guest.hostKinds, [&](const HostKind* kind) { return isHostOfKind(host, *kind); })) return std::nullopt;
+  if (!llvm::all_of(guest.hostKinds, [&](const HostKind* kind) { return isHostOfKind(host, *kind); }))
+    return std::nullopt;
 
   Hosts hosts = hosts_;
   hosts.files.push_back({executable.place, executable.file});
@@ -185,7 +198,8 @@ void Simulation::adoptHosts(std::vector<Process>& processes) const {
   std::vector<Process*> guests;
   for (Process& process : processes) {
     if (process.rootImage().kind == ImageKind::Executable) executables.push_back(&process);
-    if (process.executable() == nullptr && (!wantedLibraries(process).empty() || llvm::any_of(process.unbound, isOpen))) {
+    if (process.executable() == nullptr &&
+        (!wantedLibraries(process).empty() || llvm::any_of(process.unbound, isOpen))) {
       guests.push_back(&process);
     }
   }

@@ -10,7 +10,8 @@ class Windows final : public Loader {
  public:
   using Loader::Loader;
 
-  std::vector<Candidate> candidates(const Process& process, size_t /*requester*/, StringRef name) const override {
+  std::vector<Candidate> candidates(const Process& process, size_t /*requester*/,
+                                    StringRef name) const override {
     const std::string wanted = name.contains('.') ? name.lower() : cat(name.lower(), ".dll");
     if (inTable("api-ms-* ext-ms-*", wanted)) return {};  // an API set is no file
     Candidates found(environment, /*native=*/false);
@@ -23,12 +24,14 @@ class Windows final : public Loader {
     // Python and Node load a module with its own directory on the search path.
     const Node& root = process.nodes[std::min(process.root, process.nodes.size() - 1)];
     if (&root != process.executable()) add(root.place.parent(), Route::Relative, "the module's directory");
-    if (const Node* executable = process.executable()) add(executable->place.parent(), Route::Relative, "the executable's directory");
+    if (const Node* executable = process.executable())
+      add(executable->place.parent(), Route::Relative, "the executable's directory");
     addEach(environment.dllDirectories, Route::Relative, "the package's DLL directory");
     if (environment.sysroot != nullptr) {
       const Place root = {environment.sysroot, "/"};
       const Place windows = entryNamed(root, "windows");
-      addEach({entryNamed(windows, "system32"), entryNamed(windows, "syswow64"), root}, Route::System, "the system directory");
+      addEach({entryNamed(windows, "system32"), entryNamed(windows, "syswow64"), root}, Route::System,
+              "the system directory");
     }
     addEach(environment.libraryPath, Route::LibraryPath, "the library path");
     if (environment.build) {
@@ -38,7 +41,8 @@ class Windows final : public Loader {
     return found.take();
   }
 
-  const SystemLibrary* systemLibrary(const Process& /*process*/, size_t /*requester*/, StringRef name) const override {
+  const SystemLibrary* systemLibrary(const Process& /*process*/, size_t /*requester*/,
+                                     StringRef name) const override {
     return findSystemLibrary(Format::Pe, Platform::Windows, name.lower());
   }
 
@@ -55,7 +59,8 @@ class Windows final : public Loader {
       if (edge.state == Edge::State::Unseen) return {Binding::State::Unseen, edge.name};
       if (edge.state != Edge::State::Found) return {Binding::State::Excused, ""};
       node = edge.node;
-      const std::optional<Export> found = process.nodes[node].image->symbols->find(wanted, Versioning::DefaultOnly);
+      const std::optional<Export> found =
+          process.nodes[node].image->symbols->find(wanted, Versioning::DefaultOnly);
       if (!found) return {Binding::State::NotExported, edge.name};
       if (found->forwardedName.empty()) return {};
 
@@ -74,7 +79,8 @@ class Windows final : public Loader {
   Place entryNamed(const Place& directory, StringRef lowerName) const {
     const auto& names = listings_.get(directory, [&] {
       llvm::StringMap<std::string> byLowerName;
-      for (const Entry& entry : entriesOf(directory)) byLowerName.try_emplace(fileName(entry.path).lower(), entry.path);
+      for (const Entry& entry : entriesOf(directory))
+        byLowerName.try_emplace(fileName(entry.path).lower(), entry.path);
       return byLowerName;
     });
     const auto entry = names.find(lowerName);
@@ -87,8 +93,8 @@ class Windows final : public Loader {
 }  // namespace
 
 std::shared_ptr<const Loader> windowsLoader(const Environment& environment, const Image& /*image*/) {
-  return std::make_shared<Windows>(environment,
-                                   Loader::Traits{.platform = Platform::Windows, .matchesIds = false, .caseBlind = true});
+  return std::make_shared<Windows>(
+      environment, Loader::Traits{.platform = Platform::Windows, .matchesIds = false, .caseBlind = true});
 }
 
 }  // namespace linkproof

@@ -12,8 +12,8 @@ template <class Owner, class Value>
 using Keys = std::initializer_list<std::pair<StringRef, Value Owner::*>>;
 
 template <class Owner>
-void assign(Owner& owner, StringRef key, StringRef value, Keys<Owner, std::string> texts, Keys<Owner, Strings> lists,
-            Keys<Owner, bool> switches) {
+void assign(Owner& owner, StringRef key, StringRef value, Keys<Owner, std::string> texts,
+            Keys<Owner, Strings> lists, Keys<Owner, bool> switches) {
   for (const auto& [name, field] : texts) {
     if (name == key) owner.*field = value;
   }
@@ -27,15 +27,18 @@ void assign(Owner& owner, StringRef key, StringRef value, Keys<Owner, std::strin
 }
 
 void assignToolchain(Toolchain& toolchain, StringRef key, StringRef value) {
-  assign<Toolchain>(toolchain, key, value,
-                    {{"min-os", &Toolchain::minOs}, {"sysroot", &Toolchain::sysroot}, {"system", &Toolchain::system}},
-                    {{"arch", &Toolchain::arches}}, {});
+  assign<Toolchain>(
+      toolchain, key, value,
+      {{"min-os", &Toolchain::minOs}, {"sysroot", &Toolchain::sysroot}, {"system", &Toolchain::system}},
+      {{"arch", &Toolchain::arches}}, {});
 }
 
 void assignProject(Build& build, StringRef key, StringRef value) {
   assignToolchain(build.asked, key, value);
   assign<Build>(build, key, value,
-                {{"binary-dir", &Build::binaryDirectory}, {"source-dir", &Build::sourceDirectory}, {"probe", &Build::probe}},
+                {{"binary-dir", &Build::binaryDirectory},
+                 {"source-dir", &Build::sourceDirectory},
+                 {"probe", &Build::probe}},
                 {{"toolchain-dirs", &Build::toolchainDirectories}},
                 {{"cross", &Build::cross}, {"signs-later", &Build::signsLater}});
 }
@@ -43,7 +46,8 @@ void assignProject(Build& build, StringRef key, StringRef value) {
 void assignTarget(BuildTarget& target, StringRef key, StringRef value) {
   using T = BuildTarget;
   assignToolchain(target.toolchain, key, value);
-  assign<T>(target, key, value, {{"type", &T::type}, {"directory", &T::directory}, {"standard", &T::standard}},
+  assign<T>(target, key, value,
+            {{"type", &T::type}, {"directory", &T::directory}, {"standard", &T::standard}},
             {{"files", &T::files},
              {"sources", &T::sources},
              {"flags", &T::flags},
@@ -57,7 +61,8 @@ void assignTarget(BuildTarget& target, StringRef key, StringRef value) {
              {"with-all", &T::judgedWithAll}});
 }
 
-std::string outputsOf(const std::string& directory, const std::optional<std::string>& config, StringRef output) {
+std::string outputsOf(const std::string& directory, const std::optional<std::string>& config,
+                      StringRef output) {
   if (config) return readText(onDisk(joinPath(directory, cat(*config, ".files")))).value_or("");
   if (output.empty()) return "";
   std::string chosen;
@@ -84,7 +89,8 @@ const BuildTarget* Build::ownerOf(const std::string& path) const {
   const Status status = disk().status(path);
   const std::string real = disk().realPath(path).value_or(path);
   const auto isFile = [&](const std::string& file) {
-    return file == path || (fileStem(file) == fileStem(real) && status.type == EntryType::File && disk().status(file).id == status.id);
+    return file == path || (fileStem(file) == fileStem(real) && status.type == EntryType::File &&
+                            disk().status(file).id == status.id);
   };
   const BuildTarget* owner = nullptr;
   size_t longest = 0;
@@ -93,7 +99,8 @@ const BuildTarget* Build::ownerOf(const std::string& path) const {
     if (llvm::any_of(target.files, isFile) && owner == nullptr) owner = &target;
     for (const std::string& directory : target.directories) {
       // A project may install straight into the build directory, which says nothing about a file there.
-      if (directory.size() > longest && isWithin(foldedPath(path), directory) && !isWithin(binaryDirectory, directory)) {
+      if (directory.size() > longest && isWithin(foldedPath(path), directory) &&
+          !isWithin(binaryDirectory, directory)) {
         owner = &target;
         longest = directory.size();
       }
@@ -115,13 +122,15 @@ Expected<Build> readBuild(const std::string& directory, std::optional<std::strin
       indexOfName.try_emplace(value, build.targets.size());
       build.targets.push_back({.name = value.str()});
     } else if (!value.empty() && !value.ends_with("-NOTFOUND")) {
-      build.targets.empty() ? assignProject(build, key, value) : assignTarget(build.targets.back(), key, value);
+      build.targets.empty() ? assignProject(build, key, value)
+                            : assignTarget(build.targets.back(), key, value);
     }
   }
   const std::string outputs = outputsOf(directory, config, output);
   for (const StringRef line : lines(outputs)) {
     const auto [name, file] = line.split('\t');
-    if (const auto index = indexOfName.find(name); index != indexOfName.end()) build.targets[index->second].files = {file.str()};
+    if (const auto index = indexOfName.find(name); index != indexOfName.end())
+      build.targets[index->second].files = {file.str()};
   }
   return build;
 }
@@ -161,7 +170,8 @@ std::optional<SourceLine> findCommand(StringRef directory, StringRef commands, S
 }
 
 SourceLine definitionOf(const BuildTarget& target) {
-  return findCommand(target.directory, "*add_library *add_executable *add_module externalproject_add", target.name)
+  return findCommand(target.directory, "*add_library *add_executable *add_module externalproject_add",
+                     target.name)
       .value_or(SourceLine{joinPath(target.directory, "CMakeLists.txt")});
 }
 

@@ -37,7 +37,9 @@ struct BuildTarget {
   bool checked = false;  ///< covered by verify_arch_propagation
   bool judgedWithAll = false;
 
-  bool isLibrary() const { return type == "SHARED_LIBRARY" || type == "STATIC_LIBRARY" || type == "IMPORTED"; }
+  bool isLibrary() const {
+    return type == "SHARED_LIBRARY" || type == "STATIC_LIBRARY" || type == "IMPORTED";
+  }
   bool isCompiled() const { return type != "IMPORTED" && type != "EXTERNAL" && type != "INTERFACE_LIBRARY"; }
 };
 
@@ -59,7 +61,8 @@ struct Build {
 };
 
 /// With no `config`, takes the configuration that builds `output`.
-Expected<Build> readBuild(const std::string& directory, std::optional<std::string> config, StringRef output = "");
+Expected<Build> readBuild(const std::string& directory, std::optional<std::string> config,
+                          StringRef output = "");
 
 /// The inputs of a target's last link, which only the link step sees.
 Error recordLinkInputs(const std::string& factsDirectory, const std::string& output, const Strings& inputs);

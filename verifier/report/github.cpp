@@ -8,7 +8,9 @@ namespace {
 std::string commandText(StringRef text, StringRef reserved) {
   std::string escaped;
   for (const char letter : text) {
-    escaped += reserved.contains(letter) ? cat("%", llvm::utohexstr(static_cast<unsigned char>(letter), false, 2)) : std::string(1, letter);
+    escaped += reserved.contains(letter)
+                   ? cat("%", llvm::utohexstr(static_cast<unsigned char>(letter), false, 2))
+                   : std::string(1, letter);
   }
   return escaped;
 }
@@ -23,8 +25,9 @@ void writeGithub(const Report& report, const Style& /*style*/, llvm::raw_ostream
     writeGroup(group, {}, stream);
     const SourceLine where = first.definedAt.value_or(SourceLine{first.file});
     out << "::" << (first.severity == Severity::Unverified ? "notice" : severityName(first.severity))
-        << " file=" << commandText(printable(workspacePath(where.file)), "%:,") << (first.definedAt ? cat(",line=", where.line) : "")
-        << ",title=" << first.rule << "::" << commandText(StringRef(text).rtrim(), "%\n:") << "\n";
+        << " file=" << commandText(printable(workspacePath(where.file)), "%:,")
+        << (first.definedAt ? cat(",line=", where.line) : "") << ",title=" << first.rule
+        << "::" << commandText(StringRef(text).rtrim(), "%\n:") << "\n";
   }
 }
 

@@ -35,7 +35,8 @@ std::string printable(StringRef text) {
   for (const llvm::UTF8* at = text.bytes_begin(); at != text.bytes_end();) {
     const llvm::UTF8* next = at;
     llvm::UTF32 letter = 0;
-    const bool valid = llvm::convertUTF8Sequence(&next, text.bytes_end(), &letter, llvm::strictConversion) == llvm::conversionOK;
+    const bool valid = llvm::convertUTF8Sequence(&next, text.bytes_end(), &letter, llvm::strictConversion) ==
+                       llvm::conversionOK;
     // CI runners take `##[` and `##vso[` as the start of a command anywhere in a line.
     const StringRef rest = text.substr(static_cast<size_t>(at - text.bytes_begin()));
     if (valid && !isActive(letter) && !rest.starts_with("##[") && !rest.starts_with("##vso[")) {
@@ -56,7 +57,8 @@ std::string shortened(StringRef text) {
   constexpr size_t kComfortable = 160;
   constexpr size_t kLongest = 1000;
   std::string brief = text.str();
-  for (size_t depth = 3; depth-- > 0 && brief.size() > kComfortable;) brief = withoutArgumentsBelow(text.take_front(16 * kLongest), depth);
+  for (size_t depth = 3; depth-- > 0 && brief.size() > kComfortable;)
+    brief = withoutArgumentsBelow(text.take_front(16 * kLongest), depth);
   return brief.size() > kLongest ? cat(StringRef(brief).take_front(kLongest), "...") : brief;
 }
 

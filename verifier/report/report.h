@@ -13,7 +13,8 @@ struct Report {
   bool strict = false;
 
   size_t count(Severity severity) const {
-    return static_cast<size_t>(llvm::count_if(findings, [&](const Finding& finding) { return finding.severity == severity; }));
+    return static_cast<size_t>(
+        llvm::count_if(findings, [&](const Finding& finding) { return finding.severity == severity; }));
   }
 };
 
@@ -30,8 +31,11 @@ void writeSarif(const Report& report, const Style& style, llvm::raw_ostream& out
 void writeJunit(const Report& report, const Style& style, llvm::raw_ostream& out);
 void writeGithub(const Report& report, const Style& style, llvm::raw_ostream& out);
 
-inline constexpr std::pair<StringRef, Writer> kFormats[] = {
-    {"text", writeText}, {"json", writeJson}, {"sarif", writeSarif}, {"junit", writeJunit}, {"github", writeGithub}};
+inline constexpr std::pair<StringRef, Writer> kFormats[] = {{"text", writeText},
+                                                            {"json", writeJson},
+                                                            {"sarif", writeSarif},
+                                                            {"junit", writeJunit},
+                                                            {"github", writeGithub}};
 
 /// Findings that say the same thing, in the order of their first. Each list has at least one.
 std::vector<std::vector<const Finding*>> grouped(const Findings& findings);

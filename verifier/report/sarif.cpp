@@ -15,7 +15,8 @@ std::string uriOf(StringRef path) {
   std::string uri = isAbsolute(path) ? (path.starts_with("/") ? "file://" : "file:///") : "";
   for (const char letter : path) {
     const bool plain = llvm::isAlnum(letter) || StringRef("/-._~!").contains(letter);
-    uri += plain ? std::string(1, letter) : cat("%", llvm::utohexstr(static_cast<unsigned char>(letter), false, 2));
+    uri += plain ? std::string(1, letter)
+                 : cat("%", llvm::utohexstr(static_cast<unsigned char>(letter), false, 2));
   }
   return uri;
 }
@@ -45,7 +46,9 @@ Object sarifResult(const Finding& finding) {
 void writeSarif(const Report& report, const Style& /*style*/, llvm::raw_ostream& out) {
   Array descriptions;
   for (const Topic& rule : rules()) {
-    descriptions.push_back(Object{{"id", rule.name}, {"shortDescription", Object{{"text", rule.meaning}}}, {"help", Object{{"text", rule.fix}}}});
+    descriptions.push_back(Object{{"id", rule.name},
+                                  {"shortDescription", Object{{"text", rule.meaning}}},
+                                  {"help", Object{{"text", rule.fix}}}});
   }
   Array results;
   for (const Finding& finding : report.findings) results.push_back(sarifResult(finding));

@@ -11,18 +11,22 @@ namespace {
 constexpr size_t kExamples = 3;
 
 void writeDetail(StringRef label, StringRef text, const Style& style, llvm::raw_ostream& out) {
-  out << "  " << llvm::left_justify(label, 6) << " " << printable(style.verbose || label == "fix" ? text.str() : shortened(text)) << "\n";
+  out << "  " << llvm::left_justify(label, 6) << " "
+      << printable(style.verbose || label == "fix" ? text.str() : shortened(text)) << "\n";
 }
 
 /// "12 more symbols: a, b, c and 9 more".
-void writeOthers(StringRef noun, const std::vector<const Finding*>& group, std::string Finding::*field, llvm::raw_ostream& out) {
+void writeOthers(StringRef noun, const std::vector<const Finding*>& group, std::string Finding::* field,
+                 llvm::raw_ostream& out) {
   llvm::StringSet<> seen = {"", group.front()->*field};
   Strings others;
   for (const Finding* finding : group) {
-    if (seen.insert(finding->*field).second) others.push_back(others.size() < kExamples ? shortened(finding->*field) : "");
+    if (seen.insert(finding->*field).second)
+      others.push_back(others.size() < kExamples ? shortened(finding->*field) : "");
   }
   if (others.empty()) return;
-  writeDetail("also", cat(counted(others.size(), cat("more ", noun)), ": ", abridged(others, kExamples)), {.verbose = true}, out);
+  writeDetail("also", cat(counted(others.size(), cat("more ", noun)), ": ", abridged(others, kExamples)),
+              {.verbose = true}, out);
 }
 
 }  // namespace
@@ -32,7 +36,8 @@ std::vector<std::vector<const Finding*>> grouped(const Findings& findings) {
   llvm::StringMap<size_t> indexOfKey;
   for (const Finding& finding : findings) {
     const std::string key = cat(finding.rule, severityName(finding.severity), finding.group);
-    const size_t index = finding.group.empty() ? groups.size() : indexOfKey.try_emplace(key, groups.size()).first->second;
+    const size_t index =
+        finding.group.empty() ? groups.size() : indexOfKey.try_emplace(key, groups.size()).first->second;
     if (index == groups.size()) groups.emplace_back();
     groups[index].push_back(&finding);
   }
@@ -41,9 +46,12 @@ std::vector<std::vector<const Finding*>> grouped(const Findings& findings) {
 
 void writeGroup(const std::vector<const Finding*>& group, const Style& style, llvm::raw_ostream& out) {
   const Finding& first = *group.front();
-  const StringRef colour = first.severity == Severity::Error ? "\033[1;31m" : first.severity == Severity::Warning ? "\033[1;33m" : "\033[1;36m";
+  const StringRef colour = first.severity == Severity::Error     ? "\033[1;31m"
+                           : first.severity == Severity::Warning ? "\033[1;33m"
+                                                                 : "\033[1;36m";
   out << (style.colour ? colour : "") << severityName(first.severity) << "[" << first.rule << "]"
-      << (style.colour ? "\033[0;1m" : "") << ": " << printable(first.title()) << (style.colour ? "\033[0m" : "") << "\n";
+      << (style.colour ? "\033[0;1m" : "") << ": " << printable(first.title())
+      << (style.colour ? "\033[0m" : "") << "\n";
   for (const Detail& detail : first.details) writeDetail(detail.label, detail.text, style, out);
   writeOthers("symbol", group, &Finding::symbol, out);
   if (first.symbol.empty()) writeOthers("name", group, &Finding::library, out);
@@ -59,8 +67,9 @@ void writeText(const Report& report, const Style& style, llvm::raw_ostream& out)
   const std::vector<std::vector<const Finding*>> groups = grouped(report.findings);
   for (const std::vector<const Finding*>& group : groups) writeGroup(group, style, out);
   if (groups.size() < report.findings.size()) {
-    out << counted(report.count(Severity::Error), "error") << ", " << counted(report.count(Severity::Warning), "warning") << ", "
-        << report.count(Severity::Unverified) << " unverified; --verbose lists each one\n";
+    out << counted(report.count(Severity::Error), "error") << ", "
+        << counted(report.count(Severity::Warning), "warning") << ", " << report.count(Severity::Unverified)
+        << " unverified; --verbose lists each one\n";
   }
 }
 

@@ -94,7 +94,8 @@ Expected<Package> readPackage(const std::string& path, llvm::function_ref<bool(S
   const auto keep = [&](StringRef name, StringRef head) { return isBinary(head) || isMetadata(name); };
   if (Error error = unpack(path, keep).moveInto(package.contents)) return inFile(path, std::move(error));
   for (const Member& member : package.contents.members) {
-    if (Error error = readMetadata(member, package)) return inFile(cat(path, "!", member.name), std::move(error));
+    if (Error error = readMetadata(member, package))
+      return inFile(cat(path, "!", member.name), std::move(error));
   }
   if (StringRef(path).ends_with_insensitive(".whl")) package.kind = PackageKind::Wheel;
   return package;

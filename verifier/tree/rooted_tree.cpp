@@ -36,7 +36,9 @@ class RootedTree final : public Tree {
     return disk().read(diskPath(path));
   }
 
-  std::string display(const std::string& path) const override { return disk().display(joinPath(root_, path)); }
+  std::string display(const std::string& path) const override {
+    return disk().display(joinPath(root_, path));
+  }
 
  private:
   std::string diskPath(const std::string& path) const {

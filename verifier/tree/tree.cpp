@@ -20,7 +20,8 @@ std::optional<std::string> readText(const Place& place) {
 }
 
 std::vector<Entry> entriesOf(const Place& directory) {
-  auto entries = llvm::expectedToOptional(directory.tree->list(directory.path)).value_or(std::vector<Entry>());
+  auto entries =
+      llvm::expectedToOptional(directory.tree->list(directory.path)).value_or(std::vector<Entry>());
   sortByPath(entries);
   return entries;
 }

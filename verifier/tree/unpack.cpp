@@ -23,8 +23,8 @@ bool isZip(StringRef head) {
 
 Error corruption(archive* reader) {
   const char* cause = archive_error_string(reader);
-  return failure("the archive is cut short or corrupt (", cause != nullptr ? StringRef(cause).trim() : "no detail",
-                 ")");
+  return failure("the archive is cut short or corrupt (",
+                 cause != nullptr ? StringRef(cause).trim() : "no detail", ")");
 }
 
 // A zip file is read only through its central directory, as installers do. Read as a stream, one
@@ -51,7 +51,8 @@ Expected<std::string> memberName(const char* stored) {
   }
   std::replace(name.begin(), name.end(), '\\', '/');
   name = foldedPath(name);
-  if (isAbsolute(name) || isWithin(name, "..")) return failure("member ", stored, " leads outside the package");
+  if (isAbsolute(name) || isWithin(name, ".."))
+    return failure("member ", stored, " leads outside the package");
   return name;
 }
 
@@ -105,7 +106,8 @@ class Unpacker {
       if (Error error = condaPayload ? readInnerTar(reader, index) : readMember(reader, entry, member)) {
         return inFile(member.name, std::move(error));
       }
-      if (!condaPayload && !member.name.empty()) members.emplace(outerIndex.value_or(index), std::move(member));
+      if (!condaPayload && !member.name.empty())
+        members.emplace(outerIndex.value_or(index), std::move(member));
     }
     return Error::success();
   }
@@ -121,7 +123,8 @@ class Unpacker {
       }
       return status < ARCHIVE_OK ? -1 : static_cast<la_ssize_t>(size);
     };
-    if (archive_read_open(inner.get(), outer, nullptr, pull, nullptr) != ARCHIVE_OK) return corruption(inner.get());
+    if (archive_read_open(inner.get(), outer, nullptr, pull, nullptr) != ARCHIVE_OK)
+      return corruption(inner.get());
     return readMembers(inner.get(), index);
   }
 
@@ -181,7 +184,11 @@ Expected<std::unique_ptr<llvm::MemoryBuffer>> Member::read() const {
 }
 
 bool looksLikePackage(StringRef name, StringRef head) {
-  return isZip(head) || inTable("\x1F\x8B* BZh* \xFD" "7zXZ* \x28\xB5\x2F\xFD*", head) ||
+  return isZip(head) ||
+         inTable(
+             "\x1F\x8B* BZh* \xFD"
+             "7zXZ* \x28\xB5\x2F\xFD*",
+             head) ||
          (name.ends_with_insensitive(".tar") && !head.empty());
 }
 
