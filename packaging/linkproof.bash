@@ -1,0 +1,28 @@
+# shellcheck shell=bash
+# Options, rules and causes come from the program itself, so they cannot go stale.
+
+_linkproof() {
+  local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} words
+  case $previous in
+    --arch) words='arm64 x86_64 universal2' ;;
+    --format) words='text json sarif junit github' ;;
+    --ignore) words=$("$1" explain | awk '/^Causes/ { exit } /^  / { print $1 }') ;;
+    explain) words=$("$1" explain | awk '/^  / { print $1 }') ;;
+    *)
+      if ((COMP_CWORD == 1)); then
+        words='check link why tree explain --help --version --cmake-dir'
+      elif [[ $current == -* ]]; then
+        words=$("$1" "${COMP_WORDS[1]}" --help 2>/dev/null | awk '/^  --/ { print $1 }')
+      else
+        return
+      fi
+      ;;
+  esac
+  COMPREPLY=()
+  local word
+  for word in $words; do
+    [[ $word != "$current"* ]] || COMPREPLY+=("$word")
+  done
+}
+
+complete -o default -F _linkproof linkproof

@@ -62,7 +62,7 @@ void applyBuildTree(const Build& build, Session& session, Unit& unit) {
   if (environment.sysroot == nullptr && isAbsolute(build.asked.sysroot) && sysroot) {
     environment.sysroot = session.trees.emplace_back(rootedTree(sysroot->path)).get();
   }
-  Environment::BuildTree& tree = environment.build.emplace();
+  Environment::BuildTree& tree = environment.build.emplace(Environment::BuildTree{});
   tree.root = session.store.real(onDisk(build.binaryDirectory)).value_or(onDisk(build.binaryDirectory));
   const bool elsewhere = build.cross || goal.format == Format::Pe;
   for (const std::string& directory : elsewhere ? build.toolchainDirectories : Strings())
