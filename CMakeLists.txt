@@ -38,7 +38,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
 endif()
 if(LINKPROOF_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all -fno-sanitize=vptr)
-  target_compile_options(linkproof_options INTERFACE ${sanitizers} $<$<BOOL:${LINKPROOF_FUZZ}>:-fsanitize=fuzzer-no-link>)
+  target_compile_options(linkproof_options INTERFACE ${sanitizers}
+                                                     $<$<BOOL:${LINKPROOF_FUZZ}>:-fsanitize=fuzzer-no-link>)
   target_link_options(linkproof_options INTERFACE ${sanitizers})
 endif()
 

@@ -61,7 +61,7 @@ function(_linkproof_write_test index name)
            "set(manifest [==[${CMAKE_BINARY_DIR}/install_manifest.txt]==])\n"
            "file(LOCK [==[${directory}/install.lock]==])\n"
            "file(RENAME \"\${manifest}\" \"\${manifest}.kept\" RESULT unused)\n"
-           "execute_process(COMMAND \"\${CMAKE_COMMAND}\" --install [==[${CMAKE_BINARY_DIR}]==]\n"
+           "execute_process(COMMAND [==[${CMAKE_COMMAND}]==] --install [==[${CMAKE_BINARY_DIR}]==]\n"
            "  $<$<NOT:$<CONFIG:>>:--config $<CONFIG>> OUTPUT_QUIET RESULT_VARIABLE status)\n"
            "file(REMOVE \"\${manifest}\")\n"
            "file(RENAME \"\${manifest}.kept\" \"\${manifest}\" RESULT unused)\n"

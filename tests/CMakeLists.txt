@@ -24,7 +24,8 @@ set(not_here "Differential.Dyld")
 if(APPLE)
   set(not_here "")
 endif()
-gtest_discover_tests(linkproof_tests TEST_FILTER "-${needs_conda}:Corpus.*:${not_here}" DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+gtest_discover_tests(linkproof_tests TEST_FILTER "-${needs_conda}:Corpus.*:${not_here}"
+                     DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 
 # Runs the tests that match `filter` again as one test, in the environment that follows.
 function(add_suite name label filter)

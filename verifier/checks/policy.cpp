@@ -60,8 +60,9 @@ void Policy::apply(Findings& findings) const {
     return std::tie(finding.severity, finding.file, finding.arch, finding.rule, finding.library,
                     finding.rawSymbol, finding.headline);
   };
-  llvm::stable_sort(findings,
-                    [&](const Finding& left, const Finding& right) { return key(left) < key(right); });
+  llvm::sort(findings, [&](const Finding& left, const Finding& right) {
+    return key(left) != key(right) ? key(left) < key(right) : left.message() < right.message();
+  });
   findings.erase(llvm::unique(findings, [&](const Finding& left,
                                             const Finding& right) { return key(left) == key(right); }),
                  findings.end());
