@@ -41,6 +41,8 @@ if(LINKPROOF_SANITIZE)
   target_compile_options(linkproof_options INTERFACE ${sanitizers}
                                                      $<$<BOOL:${LINKPROOF_FUZZ}>:-fsanitize=fuzzer-no-link>)
   target_link_options(linkproof_options INTERFACE ${sanitizers})
+  set(in_programs "$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>")
+  target_sources(linkproof_options INTERFACE "$<${in_programs}:${PROJECT_SOURCE_DIR}/verifier/sanitizer_options.cpp>")
 endif()
 
 add_subdirectory(verifier)

@@ -6,8 +6,8 @@
 namespace linkproof {
 namespace {
 
-std::string exportsOf(const std::vector<Library>& all, size_t index, bool deployed, bool byOrdinal,
-                      Dice& dice) {
+std::string definitionFile(const std::vector<Library>& all, size_t index, bool deployed, bool byOrdinal,
+                           Dice& dice) {
   const Library& self = all[index];
   const Damage damage = deployed ? self.damage : Damage::None;
   const std::string ordinal = byOrdinal ? " @5 NONAME" : " @5";
@@ -48,15 +48,15 @@ std::string windowsScript(unsigned seed) {
       break;
     }
     const bool byOrdinal = dice.percent(30);
-    script += cat("echo '", exportsOf(all, index, false, byOrdinal, dice),
+    script += cat("echo '", definitionFile(all, index, false, byOrdinal, dice),
                   "' >link.def; llvm-dlltool-19 -m i386:x86-64 -d link.def -l link/", library.name, ".a\n");
     const std::string path =
         cat("bin/", dice.percent(30) ? StringRef(library.name).upper() : library.name, ".dll");
     if (dice.percent(4)) {
       deployed += cat("ARCH=i686 msvc ", path, " '__declspec(dllexport) int x;'\n");
     } else if (library.damage != Damage::Absent) {
-      deployed += cat("echo '", exportsOf(all, index, true, byOrdinal, dice), "' >real.def; dll ", path, " '",
-                      source, "int start(void) { return 1; }' real.def -e start", flags, "\n");
+      deployed += cat("echo '", definitionFile(all, index, true, byOrdinal, dice), "' >real.def; dll ", path,
+                      " '", source, "int start(void) { return 1; }' real.def -e start", flags, "\n");
     }
   }
   return script + deployed;

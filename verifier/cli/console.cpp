@@ -23,10 +23,15 @@ std::error_code writeAll(llvm::raw_fd_ostream& stream, StringRef text) {
   return code;
 }
 
+/// If standard error cannot be written, there is nowhere left to say so.
+void tell(StringRef text) {
+  std::ignore = writeAll(llvm::errs(), text);
+}
+
 }  // namespace
 
 ExitStatus complain(StringRef problem) {
-  writeAll(llvm::errs(), cat("linkproof: ", printable(problem), "\n"));
+  tell(cat("linkproof: ", printable(problem), "\n"));
   return kBadInput;
 }
 
@@ -96,9 +101,9 @@ void Progress::tick() {
   std::unique_lock lock(mutex_);
   size_t seconds = 0;
   while (!wake_.wait_for(lock, std::chrono::seconds(1), [this] { return stopping_; })) {
-    writeAll(llvm::errs(), cat(kClearLine, "linkproof: ", activity_, " (", ++seconds, " s)"));
+    tell(cat(kClearLine, "linkproof: ", activity_, " (", ++seconds, " s)"));
   }
-  if (seconds > 0) writeAll(llvm::errs(), kClearLine);
+  if (seconds > 0) tell(kClearLine);
 }
 
 }  // namespace linkproof

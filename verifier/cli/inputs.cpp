@@ -199,7 +199,7 @@ class Opener {
 
   /// A file inside the sysroot is the target's own, so its symlinks are read as the target reads them.
   Place placeOf(const std::string& path) const {
-    const Place place = onDisk(path);
+    Place place = onDisk(path);
     const std::string given = absolutePath(options_.sysroot);
     for (const std::string& root : {sysroot_ ? sysroot_->path : "", sysroot_ ? given : ""}) {
       if (isWithin(place.path, root) && root != "/")

@@ -153,6 +153,7 @@ Findings explainLinkFailure(const Link& link, const std::string& user, const Bui
   for (const std::string& arch : link.arches) {
     const Resolution resolution = resolveLink(link, arch);
     std::vector<Name> names;
+    names.reserve(resolution.undefined.size());
     for (const Undefined& undefined : resolution.undefined)
       names.push_back(parseSymbol(link.format, undefined.symbol));
     if (names.empty()) continue;

@@ -72,7 +72,7 @@ class MachOReader {
       fail("a header or load command is too short");
       return value;
     }
-    std::memcpy(&value, bytes.data(), sizeof value);
+    std::memcpy(&value, bytes.bytes_begin(), sizeof value);
     if (tables_.order != llvm::endianness::native) macho::swapStruct(value);
     return value;
   }

@@ -73,7 +73,7 @@ class InputFinder {
     for (const std::string& directory :
          item.kind == LinkItem::Kind::Framework ? frameworkDirectories_ : libraryDirectories_) {
       for (const std::string& name : fileNames(item)) {
-        const Place place = onDisk(joinPath(directory, name));
+        Place place = onDisk(joinPath(directory, name));
         const File& file = store_.open(place);
         if (file.state == File::State::Absent || file.state == File::State::NotAFile) continue;
         const Strings arches = file.binary.arches();

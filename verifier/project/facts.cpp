@@ -109,7 +109,8 @@ const BuildTarget* Build::ownerOf(const std::string& path) const {
   return owner;
 }
 
-Expected<Build> readBuild(const std::string& directory, std::optional<std::string> config, StringRef output) {
+Expected<Build> readBuild(const std::string& directory, const std::optional<std::string>& config,
+                          StringRef output) {
   const std::string path = joinPath(directory, "project.facts");
   const std::optional<std::string> text = readText(onDisk(path));
   if (!text) return failure(path, ": cannot be read; run CMake again to write it");

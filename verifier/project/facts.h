@@ -61,7 +61,7 @@ struct Build {
 };
 
 /// With no `config`, takes the configuration that builds `output`.
-Expected<Build> readBuild(const std::string& directory, std::optional<std::string> config,
+Expected<Build> readBuild(const std::string& directory, const std::optional<std::string>& config,
                           StringRef output = "");
 
 /// The inputs of a target's last link, which only the link step sees.

@@ -65,7 +65,8 @@ struct Tally {
   std::atomic<bool> failed = false;
 
   Error spend(uint64_t size) {
-    if (size <= limits::kPackageBytes && (bytes += size) <= limits::kPackageBytes) return Error::success();
+    if (size <= limits::kPackageBytes && bytes.fetch_add(size) + size <= limits::kPackageBytes)
+      return Error::success();
     return failure("unpacks past the limit of ", limits::kPackageBytes >> 30, " GiB");
   }
 };
