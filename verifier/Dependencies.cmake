@@ -50,4 +50,4 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT static_libraries MATCHES "NOTFOUND
 else()
   target_link_libraries(linkproof_dependencies INTERFACE LibArchive::LibArchive)
 endif()
-target_link_libraries(linkproof_dependencies INTERFACE LLVMObject LLVMTextAPI LLVMDemangle LLVMSupport)
+target_link_libraries(linkproof_dependencies INTERFACE LLVMObject LLVMDemangle LLVMSupport)

@@ -16,6 +16,7 @@ macobj macho.o "$source"
 ar rc image/gnu.a elf.o
 macar image/bsd.a macho.o
 cp "$SDK/usr/lib/libSystem.tbd" image/stub.tbd
+llvm-readtapi-19 image/stub.tbd -o image/json.tbd --filetype=tbd-v5
 
 mkdir -p stage/x
 cp image/elf.so stage/x

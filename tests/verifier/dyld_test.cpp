@@ -118,6 +118,28 @@ TEST_F(Dyld, SystemImportsNeedAnSdk) {
   EXPECT_EQ(verdict("--sysroot cut liba.dylib"), "error file-unreadable");
 }
 
+TEST_F(Dyld, EveryVersionOfTheStubFormatIsRead) {
+  sh(R"(dylib liba.dylib 'int puts(const char*); int a(void) { return puts(""); }')");
+  write("2.tbd",
+        "--- !tapi-tbd-v2\narchs: [ arm64 ]\nplatform: macosx\ninstall-name: /usr/lib/libSystem.B.dylib\n"
+        "exports:\n  - archs: [ arm64 ]\n    symbols: [ _puts, dyld_stub_binder ]\n...\n");
+  sh(R"(mkdir -p sdk/usr/lib; for v in 3 4 5; do llvm-readtapi-19 "$SDK/usr/lib/libSystem.tbd" -o $v.tbd --filetype=tbd-v$v; done)");
+  for (const std::string version : {"2", "3", "4", "5"}) {
+    sh("cp " + version + ".tbd sdk/usr/lib/libSystem.tbd");
+    EXPECT_THAT(check("--sysroot sdk liba.dylib"), IsSilent()) << version;
+    sh("sed -i s/_puts/_gets/ sdk/usr/lib/libSystem.tbd");
+    EXPECT_EQ(verdict("--sysroot sdk liba.dylib"), "error symbol-unresolved") << version;
+  }
+}
+
+TEST_F(Dyld, AMalformedStubIsAnError) {
+  for (const std::string edit : {"s/tbd-version:/tbd-version/", "s/install-name/name/",
+                                 "s/_abort/!_abort ]]/", "s/^targets.*/targets:/"}) {
+    sh("sed '" + edit + R"(' "$SDK/usr/lib/libSystem.tbd" >bad.tbd)");
+    EXPECT_THAT(check("bad.tbd"), Exits(2, "bad.tbd: the .tbd stub cannot be read")) << edit;
+  }
+}
+
 TEST_F(Dyld, AnUmbrellaStubGivesWhatItReexports) {
   write("sdk/System/Library/Frameworks/Kit.framework/Kit.tbd", R"(--- !tapi-tbd
 tbd-version: 4

@@ -1,3 +1,4 @@
+// LLVM's JSON and YAML parsers, behind the limits that keep them from overflowing the stack.
 #pragma once
 
 #include <llvm/Support/JSON.h>
@@ -6,9 +7,9 @@
 
 namespace linkproof {
 
-/// Refuses text that is too large, or nests too deeply, for LLVM's recursive JSON and YAML parsers.
-Error checkParseLimits(StringRef text);
-
 Expected<llvm::json::Object> parseJsonObject(StringRef text);
+
+/// Each document of a YAML stream. Every scalar becomes a string.
+Expected<llvm::json::Array> parseYamlDocuments(StringRef text);
 
 }  // namespace linkproof

@@ -1,137 +1,197 @@
 // A .tbd file stands in for a system library in an Apple SDK. It gives one image for each target.
-#include <llvm/Support/SourceMgr.h>
-#include <llvm/Support/YAMLParser.h>
-#include <llvm/TextAPI/InterfaceFile.h>
-#include <llvm/TextAPI/TextAPIReader.h>
+// Versions 1 to 4 are YAML and version 5 is JSON, with the same lists under other keys. LLVM's own
+// stub reader crashes on many malformed files, so only its YAML and JSON parsers are used.
+#include <llvm/ADT/StringSet.h>
 
 #include "base/json.h"
 #include "base/limits.h"
+#include "base/memo.h"
 #include "image/readers.h"
 
 namespace linkproof {
 namespace {
 
-namespace tapi = llvm::MachO;
+using JsonObject = llvm::json::Object;
+using Documents = std::shared_ptr<const llvm::json::Array>;
 
-struct ObjCPrefix {
-  tapi::EncodeKind kind;
+struct SymbolList {
+  StringRef keys;
   StringRef prefix;
 };
 
 // A stub lists an Objective-C class once. The library exports it under these prefixes.
-constexpr ObjCPrefix kSymbolPrefixes[] = {
-    {tapi::EncodeKind::GlobalSymbol, ""},
-    {tapi::EncodeKind::ObjectiveCClass, "_OBJC_CLASS_$_"},
-    {tapi::EncodeKind::ObjectiveCClass, "_OBJC_METACLASS_$_"},
-    {tapi::EncodeKind::ObjectiveCClassEHType, "_OBJC_EHTYPE_$_"},
-    {tapi::EncodeKind::ObjectiveCInstanceVariable, "_OBJC_IVAR_$_"},
+constexpr SymbolList kSymbolLists[] = {
+    {"symbols weak-symbols weak-def-symbols thread-local-symbols global weak thread_local", ""},
+    {"objc-classes objc_class", "_OBJC_CLASS_$_"},
+    {"objc-classes objc_class", "_OBJC_METACLASS_$_"},
+    {"objc-eh-types objc_eh_type", "_OBJC_EHTYPE_$_"},
+    {"objc-ivars objc_ivar", "_OBJC_IVAR_$_"},
 };
+
+constexpr std::pair<StringRef, Platform> kStubPlatforms[] = {
+    {"macos macosx zippered", Platform::MacOs},
+    {"maccatalyst iosmac zippered", Platform::MacCatalyst},
+    {"ios", Platform::Ios},
+    {"ios-simulator", Platform::IosSimulator},
+    {"tvos", Platform::TvOs},
+    {"tvos-simulator", Platform::TvOsSimulator},
+    {"watchos", Platform::WatchOs},
+    {"watchos-simulator", Platform::WatchOsSimulator},
+    {"xros", Platform::VisionOs},
+    {"xros-simulator", Platform::VisionOsSimulator},
+};
+
+/// The values under any of the space-separated keys, each of which holds one value or a list.
+std::vector<const llvm::json::Value*> valuesAt(const JsonObject& object, StringRef keys) {
+  std::vector<const llvm::json::Value*> values;
+  for (const StringRef key : llvm::split(keys, ' ')) {
+    if (const llvm::json::Array* list = object.getArray(key)) {
+      for (const llvm::json::Value& value : *list) values.push_back(&value);
+    } else if (const llvm::json::Value* value = object.get(key)) {
+      values.push_back(value);
+    }
+  }
+  return values;
+}
+
+/// Version 5 wraps some names in an object of their own.
+std::vector<StringRef> namesAt(const JsonObject& object, StringRef keys, StringRef wrapperKey = "") {
+  std::vector<StringRef> names;
+  for (const llvm::json::Value* value : valuesAt(object, keys)) {
+    const JsonObject* wrapper = value->getAsObject();
+    if (const auto name = wrapper != nullptr ? wrapper->getString(wrapperKey) : value->getAsString())
+      names.push_back(*name);
+  }
+  return names;
+}
+
+/// The sections that apply to an architecture. One that names no target applies to all.
+std::vector<const JsonObject*> sectionsFor(const JsonObject& document, StringRef keys, StringRef arch) {
+  std::vector<const JsonObject*> sections;
+  for (const llvm::json::Value* value : valuesAt(document, keys)) {
+    const JsonObject* section = value->getAsObject();
+    if (section == nullptr) continue;
+    const std::vector<StringRef> targets = namesAt(*section, "targets archs");
+    const auto isOurs = [&](StringRef target) { return canonicalArch(target.split('-').first) == arch; };
+    if (targets.empty() || llvm::any_of(targets, isOurs)) sections.push_back(section);
+  }
+  return sections;
+}
 
 class StubSymbols final : public Symbols {
  public:
-  StubSymbols(std::shared_ptr<const tapi::InterfaceFile> document, tapi::Architecture arch)
-      : document_(std::move(document)), arch_(arch) {}
+  StubSymbols(Documents owner, const JsonObject& document, StringRef arch)
+      : owner_(std::move(owner)), document_(document), arch_(arch) {}
 
   std::optional<Export> find(const Import& import, Versioning /*versioning*/) const override {
-    for (const auto& [kind, prefix] : kSymbolPrefixes) {
-      if (!import.name.starts_with(prefix)) continue;
-      const auto symbol = document_->getSymbol(kind, import.name.substr(prefix.size()));
-      if (symbol && isExported(**symbol)) return Export{};
-    }
-    return std::nullopt;
+    return names().contains(import.name) ? std::optional(Export{}) : std::nullopt;
   }
 
   void forEach(SymbolVisitor visit) const override {
-    for (const tapi::Symbol* symbol : document_->symbols()) {
-      for (const auto& [kind, prefix] : kSymbolPrefixes) {
-        if (kind != symbol->getKind() || !isExported(*symbol)) continue;
-        const std::string name = cat(prefix, symbol->getName());
-        visit({.name = name, .weak = symbol->isWeakDefined()});
-      }
-    }
+    for (const auto& name : names()) visit({.name = name.first()});
   }
 
  private:
-  bool isExported(const tapi::Symbol& symbol) const {
-    return !symbol.isUndefined() && symbol.hasArchitecture(arch_);
-  }
-
-  std::shared_ptr<const tapi::InterfaceFile> document_;
-  tapi::Architecture arch_;
-};
-
-void addDocument(const std::shared_ptr<const tapi::InterfaceFile>& document, bool inlined, Binary& binary) {
-  for (const tapi::Architecture arch : document->getArchitectures()) {
-    Image image;
-    image.format = Format::MachO;
-    image.kind = ImageKind::Library;
-    image.arch = canonicalArch(tapi::getArchitectureName(arch));
-    image.id = document->getInstallName();
-    image.macho.stub = true;
-    image.macho.inlined = inlined;
-    for (const tapi::Target& target : document->targets()) {
-      if (target.Arch == arch) addOnce(image.platforms, applePlatform(target.Platform));
-    }
-    for (const tapi::InterfaceFileRef& library : document->reexportedLibraries()) {
-      if (library.getArchitectures().has(arch)) {
-        image.dependencies.push_back({.name = library.getInstallName(), .reexported = true});
+  static void addNames(const JsonObject& lists, llvm::StringSet<>& names) {
+    for (const auto& [keys, prefix] : kSymbolLists) {
+      for (const StringRef name : namesAt(lists, keys)) {
+        names.insert(cat(prefix, name));
+        // Before version 3 a class was listed with an underscore in front.
+        if (!prefix.empty() && name.starts_with("_")) names.insert(cat(prefix, name.substr(1)));
       }
     }
-    image.symbols = std::make_unique<StubSymbols>(document, arch);
-    binary.images.push_back(std::move(image));
   }
+
+  const llvm::StringSet<>& names() const {
+    return names_.get([&] {
+      llvm::StringSet<> names;
+      for (const JsonObject* section : sectionsFor(
+               document_, "exports reexports re-exports exported_symbols reexported_symbols", arch_)) {
+        for (const JsonObject* lists : {section, section->getObject("text"), section->getObject("data")}) {
+          if (lists != nullptr) addNames(*lists, names);
+        }
+      }
+      return names;
+    });
+  }
+
+  Documents owner_;
+  const JsonObject& document_;
+  StringRef arch_;
+  Lazy<llvm::StringSet<>> names_;
+};
+
+Image stubImage(const Documents& owner, const JsonObject& document, StringRef arch) {
+  Image image{.format = Format::MachO, .kind = ImageKind::Library, .arch = arch};
+  image.macho.stub = true;
+  for (const JsonObject* section :
+       sectionsFor(document, "reexported-libraries reexported_libraries exports", arch)) {
+    for (const StringRef library : namesAt(*section, "libraries names re-exports")) {
+      image.dependencies.push_back({.name = library, .reexported = true});
+    }
+  }
+  image.symbols = std::make_unique<StubSymbols>(owner, document, arch);
+  return image;
 }
 
-// YAML also nests by indentation and by runs of "- ", which the limit on brackets does not see.
-bool nestsByIndentation(StringRef text) {
-  return llvm::any_of(llvm::split(text, '\n'), [](StringRef line) {
-    return line.take_while([](char letter) { return StringRef(" \t-?:").contains(letter); }).size() >
-           4 * limits::kTextNesting;
-  });
+Error addDocument(const Documents& owner, const JsonObject* document, Binary& binary) {
+  const std::vector<StringRef> ids = document != nullptr
+                                         ? namesAt(*document, "install-name install_names", "name")
+                                         : std::vector<StringRef>();
+  if (ids.empty()) return failure("a library has no install name");
+  const std::vector<StringRef> targets = namesAt(*document, "targets archs target_info", "target");
+  if (targets.empty() || targets.size() > 4 * limits::kSlices)
+    return failure("a library has no target, or too many");
+  const size_t first = binary.images.size();
+  for (const StringRef target : targets) {
+    const StringRef arch = canonicalArch(target.split('-').first);
+    auto image = llvm::find_if(llvm::drop_begin(binary.images, first),
+                               [&](const Image& other) { return other.arch == arch; });
+    if (image == binary.images.end()) image = binary.images.insert(image, stubImage(owner, *document, arch));
+    if (image->dependencies.size() > limits::kDependencies)
+      return failure("a library re-exports too many others");
+    image->id = ids.front();
+    image->macho.inlined = first != 0;
+    // Before version 4 one platform stood for a device and its simulator, so only macOS can be told.
+    const StringRef shared = document->getString("platform").value_or("");
+    const StringRef platform = inTable("macosx zippered", shared) ? shared : target.split('-').second;
+    for (const auto& [names, value] : kStubPlatforms) {
+      if (inTable(names, platform)) addOnce(image->platforms, value);
+    }
+  }
+  return Error::success();
 }
 
-// TextAPI crashes on a syntax error, and on a document that is no mapping.
-Error checkYaml(const std::string& text) {
-  std::string problem;
-  llvm::SourceMgr sources;
-  sources.setDiagHandler(
-      [](const llvm::SMDiagnostic& diagnostic, void* first) {
-        std::string& kept = *static_cast<std::string*>(first);
-        if (kept.empty()) kept = cat("line ", diagnostic.getLineNo(), ": ", diagnostic.getMessage());
-      },
-      &problem);
-  llvm::yaml::Stream stream(text, sources);
-  for (llvm::yaml::Document& document : stream) {
-    if (!llvm::isa_and_nonnull<llvm::yaml::MappingNode>(document.getRoot()) && problem.empty())
-      problem = "a document has no keys";
+Expected<llvm::json::Array> readDocuments(StringRef text) {
+  if (!text.starts_with("{")) {
+    if (!text.ends_with("...")) return failure("it is cut short, and does not end in ...");
+    return parseYamlDocuments(text);
   }
-  return problem.empty() ? Error::success() : failure("the .tbd stub is corrupt: ", problem);
+  Expected<JsonObject> top = parseJsonObject(text);
+  if (!top) return top.takeError();
+  llvm::json::Array documents;
+  for (const llvm::json::Value* library : valuesAt(*top, "main_library libraries"))
+    documents.push_back(*library);
+  return documents;
+}
+
+Error addDocuments(StringRef text, Binary& binary) {
+  Expected<llvm::json::Array> parsed = readDocuments(text);
+  if (!parsed) return parsed.takeError();
+  const Documents documents = std::make_shared<const llvm::json::Array>(std::move(*parsed));
+  for (const llvm::json::Value& document : *documents) {
+    if (Error error = addDocument(documents, document.getAsObject(), binary)) return error;
+  }
+  return binary.images.empty() ? failure("it describes no library") : Error::success();
 }
 
 }  // namespace
 
 Expected<Binary> readStub(StringRef bytes) {
   bytes.consume_front("\xEF\xBB\xBF");
-  if (Error error = checkParseLimits(bytes)) return error;
-  if (nestsByIndentation(bytes)) return failure("nests past the limit of ", limits::kTextNesting, " levels");
-  // LLVM's reader wants Unix line ends and a terminating NUL.
-  std::string text = bytes.trim().str();
-  std::erase(text, '\r');
-  if (!text.starts_with("{") && !text.ends_with("..."))
-    return failure("the .tbd stub is cut short: it does not end in ...");
-  text += '\n';
-  if (Error error = text.starts_with("{") ? Error::success() : checkYaml(text)) return error;
-  auto file = tapi::TextAPIReader::get(llvm::MemoryBufferRef(text, "line"));
-  if (!file) {
-    const std::string cause = llvm::toString(file.takeError());
-    const std::vector<StringRef> detail = lines(cause);
-    return failure("the .tbd stub is corrupt: ",
-                   detail.empty() ? "" : detail[std::min<size_t>(1, detail.size() - 1)]);
-  }
-  const std::shared_ptr<const tapi::InterfaceFile> top = std::move(*file);
   Binary binary;
-  addDocument(top, false, binary);
-  for (const auto& document : top->documents()) addDocument(document, true, binary);
+  if (Error error = addDocuments(bytes.trim(), binary))
+    return inFile("the .tbd stub cannot be read", std::move(error));
   return binary;
 }
 
