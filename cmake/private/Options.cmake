@@ -24,10 +24,11 @@ function(_linkproof_validate_options caller)
   if(disabled OR (NOT arg_ARCHITECTURES AND NOT arg_IGNORE))
     return()
   endif()
+  # The verifier knows the names of rules and architectures, and a link of nothing makes it read them.
   _linkproof_verdict_arguments(arguments)
   list(FILTER arguments EXCLUDE REGEX "[$]")
   _linkproof_executable(linkproof)
-  execute_process(COMMAND "${linkproof}" check ${arguments} "${linkproof}" --ignore arch-missing --warn-only
+  execute_process(COMMAND "${linkproof}" link ${arguments} -- "${CMAKE_COMMAND}" -E true
                   OUTPUT_QUIET ERROR_VARIABLE problem RESULT_VARIABLE status)
   if(NOT status EQUAL 0)
     message(FATAL_ERROR "${caller}: ${problem}")

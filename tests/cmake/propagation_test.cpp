@@ -39,7 +39,8 @@ class Propagation : public Consumer {
   }
 
   void expectCaughtThenCured(const std::string& arguments, const testing::Matcher<Result>& finding) const {
-    EXPECT_THAT(make(arguments), AllOf(finding, Lacks("Linking C shared library libuser")));
+    EXPECT_THAT(make(arguments),
+                AllOf(finding, Lacks("Linking C shared library libuser"), Lacks("third/libuser")));
     EXPECT_THAT(build(), finding);
     EXPECT_THAT(remake(arguments + " -DFIXED=ON"), IsSilent());
     EXPECT_THAT(build(), AllOf(Exits(0), Lacks("Verifying")));
@@ -99,6 +100,14 @@ TEST_F(Propagation, AnExternalProjectThatGetsNoArchitecture) {
   cmakeChild("");
   expectCaughtThenCured(kMac, Fails("error[arch-not-propagated]: dep (arm64)", "no CMAKE_OSX_ARCHITECTURES",
                                     "linkproof_forward_toolchain"));
+}
+
+TEST_F(Propagation, AnExternalProjectInASubdirectory) {
+  cmakeChild("");
+  sh("sed -n '6,$p' src/CMakeLists.txt | sed 's|user.c|../user.c|; s|BINARY_DIR dep|BINARY_DIR ../dep|' "
+     ">lines; mkdir src/third; mv lines src/third/CMakeLists.txt");
+  project("add_subdirectory(third)");
+  expectCaughtThenCured(kMac, Fails("error[arch-not-propagated]: dep (arm64)"));
 }
 
 TEST_F(Propagation, AListThatSplits) {

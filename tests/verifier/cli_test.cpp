@@ -36,6 +36,18 @@ TEST_F(Cli, OddEntriesNeitherHangNorEndATree) {
   EXPECT_EQ(verdict("d"), "error file-unreadable");
 }
 
+TEST_F(Cli, ADirectoryOfSymlinksIsChecked) {
+  sh("mkdir d; ln -s ../good.so d/a.so");
+  EXPECT_EQ(verdict("d"), "");
+  sh("ln -s ../bad.so d/b.so");
+  EXPECT_EQ(verdict("d"), "warning underlinked");
+}
+
+TEST_F(Cli, TheReportNeverReplacesAnInput) {
+  EXPECT_THAT(check("--output ./good.so good.so"), Exits(2, "one of the files to check"));
+  EXPECT_EQ(verdict("good.so"), "");
+}
+
 TEST_F(Cli, AMistypedWordGetsASuggestion) {
   EXPECT_THAT(check("--stritc good.so"), Exits(2, "did you mean '--strict'"));
   EXPECT_THAT(run("linkproof chekc good.so"), Exits(2, "did you mean 'check'"));

@@ -32,6 +32,15 @@ TEST_F(Hosts, AKnownHostHasLoadedTheMathLibrary) {
   EXPECT_EQ(verdict("--host python libplain.so"), "");
 }
 
+TEST_F(Hosts, EveryMacProcessHasTheCAndCxxRuntimes) {
+  const std::string source =
+      R"(extern "C" int puts(const char*), gone(); int f() { return puts("") + *new int)";
+  sh("export X=c++; bundle ok.so '" + source + "; }' -nostdlib; bundle bad.so '" + source +
+     " + gone(); }' -nostdlib");
+  EXPECT_EQ(verdict("ok.so"), "");
+  EXPECT_THAT(check("bad.so"), AllOf(Exits(1, "needs  gone"), Lacks("more symbol")));
+}
+
 TEST_F(Hosts, AHostFileGivesWhatItExportsAndNoMore) {
   sh(R"(exe python 'void PyOld(void) {} int main(void) {}' -rdynamic
         lib old.so 'void PyOld(void); void PyInit_old(void) { PyOld(); }'; lib new.so 'void PyNew(void); void PyInit_new(void) { PyNew(); }')");

@@ -21,7 +21,7 @@ TEST_F(Linking, EveryWayToNameAnInputIsFollowed) {
     for (const std::string form :
          {"'l d/libx.dylib'", "'-Ll d' -lx", "-L 'l d' -l x", "'-Wl,-Ll d,-lx'",
           "-Xlinker -L -Xlinker 'l d' -Xlinker -lx", "'-Ll d' -weak-lx", "-FF -framework X", "@outer",
-          "-filelist list", "-Wl,-filelist,list", "-Wl,-force_load,libs.a", "-L. -ls", "x.o"}) {
+          "-filelist list", "-Wl,-filelist,list", "-Wl,-force_load,libs.a", "-L. -ls", "-Wl,-x x.o"}) {
       EXPECT_THAT(linkMac(form), arch == "arm64" ? IsSilent() : Fails("error[arch-mismatch]", "x86_64"))
           << form;
     }

@@ -1,75 +1,11 @@
 #include "cli/inputs.h"
 
-#include "base/parallel.h"
 #include "cli/build_tree.h"
+#include "cli/scan.h"
 #include "loader/hosts.h"
 
 namespace linkproof {
 namespace {
-
-bool isPackageFile(const Place& place) {
-  if (place.type() != EntryType::File) return false;
-  const std::string head = llvm::expectedToOptional(place.tree->head(place.path)).value_or("");
-  return !looksLikeBinary(head) && (looksLikePackage(place.path, head) ||
-                                    (!head.empty() && inTable("*.whl *.conda *.tgz *.zip", place.path)));
-}
-
-/// Every binary below a directory. A symlink is only another name for a file, so it is not followed.
-void addFilesBelow(const Place& directory, const Store& store, Unit& unit) {
-  const Walk found = walk(directory);
-  std::vector<const File*> files(found.files.size());
-  Strings problems(found.files.size());
-  forEachIndex(files.size(), 64, [&](size_t index) {
-    const Entry& entry = found.files[index];
-    if (entry.type != EntryType::File) return;
-    Expected<std::string> head = directory.tree->head(entry.path);
-    if (!head) {
-      problems[index] = llvm::toString(head.takeError());
-    } else if (looksLikeBinary(*head)) {
-      files[index] = &store.open({directory.tree, entry.path});
-    } else if (unit.package != nullptr && inTable("*.whl *.conda *.tgz", entry.path) &&
-               looksLikePackage("", *head)) {
-      problems[index] = "a package inside a package is not opened";
-    }
-  });
-  for (const auto& [entry, file, problem] : llvm::zip(found.files, files, problems)) {
-    if (file != nullptr && (file->ok() || file->state == File::State::Corrupt)) {
-      unit.files.push_back({{directory.tree, entry.path}, file});
-    } else if (!problem.empty() || (file != nullptr && file->state == File::State::Inaccessible)) {
-      unit.unreadable.emplace_back(Place{directory.tree, entry.path},
-                                   file != nullptr ? file->problem : problem);
-    }
-  }
-  for (const auto& [path, problem] : found.unreadable)
-    unit.unreadable.emplace_back(Place{directory.tree, path}, problem);
-}
-
-std::vector<Place> directoriesOf(const Unit& unit) {
-  std::vector<Place> directories;
-  for (const UnitFile& entry : unit.files) addOnce(directories, entry.place.parent());
-  return directories;
-}
-
-// Windows has no run paths, so installers put these on the search path by convention.
-void addDllDirectories(const Place& root, Unit& unit) {
-  std::vector<Place>& directories = unit.environment.dllDirectories;
-  if (llvm::none_of(unit.files, [](const UnitFile& entry) {
-        return entry.file->ok() && !entry.file->binary.images.empty() &&
-               entry.file->binary.images.front().format == Format::Pe;
-      }))
-    return;
-  for (Place prefix = root; prefix.path.size() > 1; prefix = prefix.parent()) {
-    if ((prefix / "conda-meta").type() != EntryType::Directory &&
-        unit.environment.package != PackageKind::Conda)
-      continue;
-    directories.insert(directories.end(), {prefix, prefix / "Library/bin", prefix / "Library/mingw-w64/bin"});
-    break;
-  }
-  for (const Place& directory : directoriesOf(unit)) {
-    if (directory.path.ends_with(".libs") || (unit.package != nullptr && unit.package->addsDllDirectories))
-      directories.push_back(directory);
-  }
-}
 
 class Opener {
  public:

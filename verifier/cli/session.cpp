@@ -22,6 +22,12 @@ Error Session::open(StringRef output) {
     minOs = Version::parse(StringRef(options.minOs).trim()).value_or(Version{});
     if (!minOs) return failure("--min-os: '", options.minOs, "' is not a version such as 11.0 or 2.17");
   }
+  const Status report = disk().status(options.output);
+  for (const std::string& path : options.paths) {
+    if (report.type == EntryType::File && disk().status(path).id == report.id) {
+      return failure("--output ", options.output, ": that is one of the files to check");
+    }
+  }
   policy.strict = options.strict;
   policy.warnOnly = options.warnOnly;
   for (const std::string& glob : options.allowUndefined) {

@@ -12,24 +12,20 @@ namespace {
 
 // Options whose value is a separate word, and is no input.
 constexpr StringRef kOneValue =
-    "-B -D -I -MF -MQ -MT -R -T -Map -Xassembler -Xclang -Xpreprocessor -alias_list -allowable_client -audit "
-    "-cache_path_lto "
-    "-client_name -compatibility_version -current_version -dependency_info -dot -dylib_compatibility_version "
-    "-dylib_current_version -dylib_file -dylib_install_name -dynamic-linker -e -entry -exported_symbol "
-    "-exported_symbols_list "
-    "-f -final_output -h -headerpad -iframework -image_base -include -init -install_name -isystem "
-    "-lto_library -m -map -mllvm "
-    "-multiply_defined -object_path_lto -order_file -pagezero_size -plugin -read_only_relocs "
-    "-reexported_symbols_list -rpath "
-    "-rpath-link -sdk_version -soname -stack_size -sub_library -sub_umbrella -u -umbrella -unexported_symbol "
-    "-unexported_symbols_list -version-script -x -y -z --defsym --dependency-file --dynamic-linker "
-    "--dynamic-list --entry "
-    "--exclude-libs --gcc-toolchain --hash-style --major-image-version --minor-image-version --out-implib "
-    "--output-def --param "
-    "--retain-symbols-file --rpath --rpath-link --script --soname --subsystem --undefined --version-script "
-    "--wrap";
+    "-B -D -I -MF -MQ -MT -R -Map -Xassembler -Xclang -Xpreprocessor -alias_list -allowable_client -audit "
+    "-cache_path_lto -client_name -compatibility_version -current_version -dependency_info -dot "
+    "-dylib_compatibility_version -dylib_current_version -dylib_file -dylib_install_name -dynamic-linker -e "
+    "-entry -exported_symbol -exported_symbols_list -f -final_output -h -headerpad -iframework -image_base "
+    "-include -init -install_name -isystem -lto_library -m -map -mllvm -multiply_defined -object_path_lto "
+    "-order_file -pagezero_size -plugin -read_only_relocs -reexported_symbols_list -rpath -rpath-link "
+    "-sdk_version -soname -stack_size -sub_library -sub_umbrella -u -umbrella -unexported_symbol "
+    "-unexported_symbols_list -version-script -y -z --defsym --dependency-file --dynamic-linker "
+    "--dynamic-list --entry --exclude-libs --gcc-toolchain --hash-style --major-image-version "
+    "--minor-image-version --out-implib --output-def --param --retain-symbols-file --rpath --rpath-link "
+    "--soname --subsystem --undefined --version-script --wrap";
 constexpr StringRef kInputValue =
-    "-bundle_loader -force_load -lazy_library -load_hidden -needed_library -reexport_library -upward_library "
+    "-T --script -bundle_loader -force_load -lazy_library -load_hidden -needed_library -reexport_library "
+    "-upward_library "
     "-weak_library";
 constexpr StringRef kFrameworkValue =
     "-framework -needed_framework -reexport_framework -upward_framework -weak_framework";
@@ -182,10 +178,13 @@ class LineParser {
   }
 
   bool readSkipped() {
-    const int values = inTable(kOneValue, word_) || word_.starts_with("-Xarch_") ? 1
-                       : word_ == "-alias"                                       ? 2
-                       : inTable("-sectcreate -sectalign -segprot", word_)       ? 3
-                                                                                 : 0;
+    // A compiler's -x names a language. A linker's takes no value.
+    const bool namesLanguage = word_ == "-x" && next_ < words_.size() &&
+                               inTable("c c++ none objective-c* assembler*", words_[next_]);
+    const int values = inTable(kOneValue, word_) || word_.starts_with("-Xarch_") || namesLanguage ? 1
+                       : word_ == "-alias"                                                        ? 2
+                       : inTable("-sectcreate -sectalign -segprot", word_)                        ? 3
+                                                                                                  : 0;
     for (int count = 0; count < values; ++count) take();
     return values != 0;
   }

@@ -137,17 +137,12 @@ class Dyld final : public Loader {
     }
     for (const Edge& edge : node.edges) {
       if (!edge.reexported) continue;
-      if (edge.state == Edge::State::Unseen && edge.system != nullptr && isPlainlyNotIn(*edge.system, name))
-        continue;
+      if (edge.system != nullptr && edge.system->cxxRuntime && !edge.system->mayExport(name)) continue;
       Binding binding = follow(process, edge, name, visited);
       if (binding.state == Binding::State::Bound) return binding;
       if (binding.state != Binding::State::NotExported) result = std::move(binding);
     }
     return result;
-  }
-
-  static bool isPlainlyNotIn(const SystemLibrary& library, StringRef name) {
-    return library.exports != "*" && !library.mayExport(name);
   }
 };
 

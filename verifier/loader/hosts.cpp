@@ -65,8 +65,8 @@ constexpr HostKind kHostKinds[] = {
 std::vector<StringRef> runtimeNames(Format format, Platform platform, bool withCxxRuntime) {
   std::vector<StringRef> names;
   if (format == Format::MachO) {
-    names = {"/usr/lib/libSystem.B.dylib"};
-    if (withCxxRuntime) names.emplace_back("/usr/lib/libc++.1.dylib");
+    // libSystem loads the Objective-C runtime, and that loads libc++.
+    names = {"/usr/lib/libSystem.B.dylib", "/usr/lib/libc++.1.dylib"};
   } else if (format == Format::Elf) {
     names = {"libc.so"};
     if (platform != Platform::Musl && platform != Platform::OtherElf) {

@@ -40,8 +40,9 @@ const Edge* unseenProvider(const Process& process, const Unbound& unbound,
     if (edge.state == Edge::State::Unseen) return &edge;
   }
   const auto provider = llvm::find_if(unseen, [&](const Edge* edge) {
-    return (edge->system == nullptr || edge->system->mayExport(import.name)) &&
-           !linkerRuledOut(process, user, import, *edge);
+    // In a flat namespace no import names its library, and the table's lists of C names are partial.
+    const bool open = edge->system == nullptr || (user.image->macho.flatNamespace && !isMangled(import.name));
+    return (open || edge->system->mayExport(import.name)) && !linkerRuledOut(process, user, import, *edge);
   });
   return provider == unseen.end() ? nullptr : *provider;
 }

@@ -114,7 +114,9 @@ Process Simulation::load(const Subject& subject, const Hosts& hosts) const {
       llvm::any_of(hosts.files, [](const HostFile& host) { return host.required; }) && !slices.empty();
   process.hostKnown = !recognises || hostGiven || !process.hostKinds.empty();
   if (recognises) recogniseHostsByImports(process);
-  if (!process.hostKinds.empty() && !process.unbound.empty()) addHostRuntime(process);
+  // On a Mac every process has the same runtime, whatever its host.
+  const bool hasRuntime = !process.hostKinds.empty() || subject.image->format == Format::MachO;
+  if (hasRuntime && !process.unbound.empty()) addHostRuntime(process);
   attributeUnbound(process);
   return process;
 }

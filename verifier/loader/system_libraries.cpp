@@ -34,6 +34,11 @@ constexpr StringRef kMath =
     "signgam sin "
     "sincos* sinf sinh* sinl sqrt* tan tanf tanh* tanl tgamma* trunc truncf truncl y0* y1* yn*";
 
+// Also whatever kCommonLibc and kMath have.
+constexpr StringRef kLibSystem =
+    "dyld_stub_binder bzero dispatch_* dlclose dlerror dlopen dlsym mach_* memset_pattern* pthread_* "
+    "_Unwind_*";
+
 constexpr StringRef kCxxSupport = "__cxa_* __gxx_* __dynamic_cast __once_proxy _Unwind_*";
 constexpr StringRef kZlib =
     "adler32* compress* crc32* deflate* get_crc_table gz* inflate* uncompress* zError zlib*";
@@ -69,6 +74,7 @@ constexpr SystemLibrary kSystemLibraries[] = {
     {Format::MachO, "/usr/lib/libc++.1.dylib /usr/lib/libc++abi.dylib /usr/lib/libstdc++.6.dylib",
      kCxxSupport, true},
     {Format::MachO, "/usr/lib/libz.1.dylib", kZlib},
+    {Format::MachO, "/usr/lib/libSystem.B.dylib", kLibSystem},
     {Format::MachO, "/usr/lib/* /System/*"},
 
     {Format::Pe, "api-ms-* ext-ms-*"},
@@ -104,7 +110,9 @@ constexpr SystemLibrary kSystemLibraries[] = {
 
 bool SystemLibrary::mayExport(StringRef symbol) const {
   if (isMangled(symbol)) return cxxRuntime && isStandardCxx(symbol);
-  return inTable(exports, undecorated(format, symbol));
+  symbol = undecorated(format, symbol);
+  return inTable(exports, symbol) ||
+         (exports == kLibSystem && (inTable(kCommonLibc, symbol) || inTable(kMath, symbol)));
 }
 
 const SystemLibrary* findSystemLibrary(Format format, Platform platform, StringRef name) {

@@ -1,0 +1,18 @@
+// Finds what there is to check in a directory or package.
+#pragma once
+
+#include "checks/unit.h"
+
+namespace linkproof {
+
+bool isPackageFile(const Place& place);
+
+/// Adds every binary below a directory. A symlink counts only if it leads to a file outside.
+void addFilesBelow(const Place& directory, const Store& store, Unit& unit);
+
+std::vector<Place> directoriesOf(const Unit& unit);
+
+/// Windows has no run paths, so installers put certain directories on its search path by convention.
+void addDllDirectories(const Place& root, Unit& unit);
+
+}  // namespace linkproof
