@@ -5,6 +5,8 @@ function(_linkproof_declare_settings)
   set(LINKPROOF_FORMAT text CACHE STRING "The format of LinkProof's reports in the build log")
   mark_as_advanced(LINKPROOF_FORMAT)
   _linkproof_is_off(unused)
+  # It may be a variable of a subdirectory, which the work at the top would not see.
+  set_property(GLOBAL PROPERTY _linkproof_verifier "${LINKPROOF_EXECUTABLE}")
 endfunction()
 
 function(_linkproof_is_off out)
@@ -18,7 +20,7 @@ endfunction()
 
 # The verifier runs on the build machine, so no find command may look for it in the target's root.
 function(_linkproof_executable out)
-  get_property(path GLOBAL PROPERTY _linkproof_built_executable)
+  get_property(path GLOBAL PROPERTY _linkproof_verifier)
   if(LINKPROOF_EXECUTABLE)
     set(path "${LINKPROOF_EXECUTABLE}")
   elseif(NOT path)

@@ -2,7 +2,7 @@
 # build of its own, while configuring: it is needed then, and must not get the consumer's toolchain.
 
 function(_linkproof_build_verifier)
-  get_property(built GLOBAL PROPERTY _linkproof_built_executable)
+  get_property(built GLOBAL PROPERTY _linkproof_verifier)
   _linkproof_is_off(disabled)
   if(LINKPROOF_EXECUTABLE OR built OR disabled)
     return()
@@ -41,7 +41,7 @@ function(_linkproof_build_verifier)
   if(CMAKE_HOST_WIN32)
     string(APPEND path .exe)
   endif()
-  set_property(GLOBAL PROPERTY _linkproof_built_executable "${path}")
+  set_property(GLOBAL PROPERTY _linkproof_verifier "${path}")
 endfunction()
 
 include("${CMAKE_CURRENT_LIST_DIR}/Load.cmake")

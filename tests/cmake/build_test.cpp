@@ -155,6 +155,15 @@ TEST_F(Build, ANewerPrebuiltLibraryIsAWarningUnlessSelfContained) {
   EXPECT_THAT(make("\"-DOPTIONS=SELF_CONTAINED;LIBRARY_PATH;$PWD/brew\""), Fails("error[min-os-too-new]"));
 }
 
+TEST_F(Build, TheSameHoldsForAPrebuiltArchive) {
+  sh("OS=macos14 macobj u.o 'int used;'; macar src/libused.a u.o");
+  project(std::string(kBroken) +
+          "target_link_libraries(user PRIVATE "
+          "\"${CMAKE_SOURCE_DIR}/libused.a\")\nverify_arch_and_symbols(user ${OPTIONS})");
+  EXPECT_THAT(make(kMac), Exits(0, "warning[min-os-too-new]"));
+  EXPECT_THAT(make("-DOPTIONS=SELF_CONTAINED"), Fails("error[min-os-too-new]"));
+}
+
 TEST_F(Build, SelfContainedAllowsTheProjectsOwnLibraries) {
   project(std::string(kHealthy) + "verify_arch_and_symbols(user SELF_CONTAINED)");
   EXPECT_THAT(make(), IsSilent());

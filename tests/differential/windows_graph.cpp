@@ -1,5 +1,5 @@
-// Wine binds a missing import to a stub that aborts when called, so the program calls every function
-// and reads every global.
+// Wine binds a missing import to a stub that aborts when called, so each image uses all of its
+// imports from its entry point.
 #include "base/text.h"
 #include "differential/graph.h"
 
@@ -56,7 +56,8 @@ std::string windowsScript(unsigned seed) {
       deployed += cat("ARCH=i686 msvc ", path, " '__declspec(dllexport) int x;'\n");
     } else if (library.damage != Damage::Absent) {
       deployed += cat("echo '", definitionFile(all, index, true, byOrdinal, dice), "' >real.def; dll ", path,
-                      " '", source, "int start(void) { return 1; }' real.def -e start", flags, "\n");
+                      " '", source, "int start(void) { return f_", library.name,
+                      "() + 1; }' real.def -e start", flags, "\n");
     }
   }
   return script + deployed;

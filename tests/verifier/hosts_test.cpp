@@ -47,6 +47,9 @@ TEST_F(Hosts, AHostFileGivesWhatItExportsAndNoMore) {
   EXPECT_EQ(verdict("--host ./python old.so"), "");
   EXPECT_EQ(verdict("--host ./python new.so"), "error symbol-unresolved");
   EXPECT_EQ(verdict("new.so"), "");
+  sh("lib libpython.so 'int Py_Initialize, PyOld;'; lib libother.so 'int other;'");
+  EXPECT_EQ(verdict("--host libpython.so new.so"), "error symbol-unresolved");
+  EXPECT_EQ(verdict("--host libother.so new.so"), "");
 }
 
 TEST_F(Hosts, AHostOfAnotherCpuIsAMismatch) {

@@ -118,6 +118,10 @@ int runLink(Session& session) {
   // The inputs are read first: a driver may delete its temporary files, and a link may replace an input.
   const Link link = findInputs(std::move(*line), {.arches = session.arches}, session.store);
   Report report{checkLinkInputs(link, user, build), {user}};
+  for (Finding& finding : report.findings) {
+    // Too new a library is a warning only where the user's system may bring its own copy.
+    if (session.options.selfContained || session.minOs) finding.severity = Severity::Error;
+  }
   if (build != nullptr) {
     if (Error error = record(link, *build)) return complain(std::move(error));
   }

@@ -85,6 +85,7 @@ void addArguments(CLI::App& app, Command command, Options& options) {
     app.add_option("symbol", options.symbol, "Mangled, demangled, or a bare flag name")
         ->required()
         ->type_name("");
+  if (command == Command::Link) app.add_flag("--self-contained", options.selfContained)->group(kHidden);
   if (command == Command::Propagation) {
     addValue(app, "--external-project", options.externalProject, "NAME", "");
     addValue(app, "--inputs-of", options.inputsOf, "TARGET", "");

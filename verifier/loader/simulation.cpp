@@ -65,9 +65,11 @@ Strings wantedLibraries(const Process& process) {
   return names;
 }
 
-bool isHostOfKind(const Process& host, const HostKind& kind) {
+bool isHostOfKind(const Process& host, const HostKind& kind, bool amongHosts = false) {
   const std::string witness = decorated(host.rootImage().format, kind.witness);
-  return llvm::any_of(host.nodes, [&](const Node& node) { return node.image->exports(witness); });
+  return llvm::any_of(host.nodes, [&](const Node& node) {
+    return (node.host || !amongHosts) && node.image->exports(witness);
+  });
 }
 
 }  // namespace
@@ -114,6 +116,11 @@ Process Simulation::load(const Subject& subject, const Hosts& hosts) const {
       llvm::any_of(hosts.files, [](const HostFile& host) { return host.required; }) && !slices.empty();
   process.hostKnown = !recognises || hostGiven || !process.hostKinds.empty();
   if (recognises) recogniseHostsByImports(process);
+  // A library that is the host itself, as libpython is, gives what it exports too, and no more.
+  llvm::erase_if(process.hostKinds, [&](const HostKind* kind) {
+    return hostGiven && !llvm::is_contained(hosts.kinds, kind) &&
+           isHostOfKind(process, *kind, /*amongHosts=*/true);
+  });
   // On a Mac every process has the same runtime, whatever its host.
   const bool hasRuntime = !process.hostKinds.empty() || subject.image->format == Format::MachO;
   if (hasRuntime && !process.unbound.empty()) addHostRuntime(process);
