@@ -9,6 +9,7 @@ namespace linkproof {
 bool openAndLoad(Session& session, Progress& progress) {
   progress.show("reading files");
   Error error = session.open();
+  if (!error) error = session.openBuild();
   Strings problems;
   if (!error) error = openInputs(session).moveInto(problems);
   if (error) {
@@ -51,6 +52,7 @@ int runCheck(Session& session) {
 
 int runPropagation(Session& session) {
   if (Error error = session.open()) return complain(std::move(error));
+  if (Error error = session.openBuild()) return complain(std::move(error));
   const Build& build = *session.buildOrNull();
   const Options& options = session.options;
   const std::string& name = options.inputsOf.empty() ? options.externalProject : options.inputsOf;

@@ -97,40 +97,42 @@ Findings explainFailure(const Session& session, const Link& asGiven, const std::
   return findings;
 }
 
-Error record(const Link& link, const Build& build) {
+Error record(const Link& link, const std::string& factsDirectory) {
   Strings paths;
   for (const LinkInput& input : link.inputs) paths.push_back(input.place.path);
-  return recordLinkInputs(build.factsDirectory, absolutePath(link.line.output), paths);
+  return recordLinkInputs(factsDirectory, absolutePath(link.line.output), paths);
 }
 
 }  // namespace
 
 int runLink(Session& session) {
-  const Strings& command = session.options.linkCommand;
-  Expected<LinkLine> line = parseLinkLine(command, readResponseFile);
+  const Options& options = session.options;
+  Expected<LinkLine> line = parseLinkLine(options.linkCommand, readResponseFile);
   if (!line) return complain(line.takeError());
-  if (Error error = session.open(line->output.empty() ? "" : foldedPath(absolutePath(line->output))))
-    return complain(std::move(error));
+  if (Error error = session.open()) return complain(std::move(error));
   if (session.minOs) line->minOs = session.minOs;
   const std::string user = line->output.empty() ? "a.out" : line->output;
-  const Build* build = session.buildOrNull();
 
   // The inputs are read first: a driver may delete its temporary files, and a link may replace an input.
   const Link link = findInputs(std::move(*line), {.arches = session.arches}, session.store);
-  Report report{checkLinkInputs(link, user, build), {user}};
+  if (Error error = options.build.empty() ? Error::success() : record(link, options.build))
+    return complain(std::move(error));
+  Expected<int> status = execute(options.linkCommand);
+  if (!status) return complain(status.takeError());
+
+  Report report{checkLinkInputs(link, user, nullptr), {user}};
+  // The build's facts grow with the project, and only say whom to blame. A healthy link never reads them.
+  if (*status != 0 || !report.findings.empty()) {
+    if (Error error = session.openBuild(foldedPath(absolutePath(user)))) return complain(std::move(error));
+    report.findings = checkLinkInputs(link, user, session.buildOrNull());
+  }
   for (Finding& finding : report.findings) {
     // Too new a library is a warning only where the user's system may bring its own copy.
-    if (session.options.selfContained || session.minOs) finding.severity = Severity::Error;
+    if (options.selfContained || session.minOs) finding.severity = Severity::Error;
   }
-  if (build != nullptr) {
-    if (Error error = record(link, *build)) return complain(std::move(error));
-  }
-
-  Expected<int> status = execute(command);
-  if (!status) return complain(status.takeError());
   if (*status != 0) llvm::move(explainFailure(session, link, user), std::back_inserter(report.findings));
   const ExitStatus verdict =
-      conclude(session, std::move(report), /*toStandardError=*/session.options.format == "text");
+      conclude(session, std::move(report), /*toStandardError=*/options.format == "text");
   return *status != 0 ? *status : verdict;
 }
 

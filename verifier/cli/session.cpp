@@ -5,7 +5,7 @@
 
 namespace linkproof {
 
-Error Session::open(StringRef output) {
+Error Session::open() {
   setJobs(options.jobs);
   for (std::string list : options.arches) {
     std::replace(list.begin(), list.end(), ';', ',');  // as CMake writes a list
@@ -36,6 +36,10 @@ Error Session::open(StringRef output) {
   for (const std::string& rule : options.ignore) {
     if (Error error = policy.ignore(rule)) return inFile("--ignore", std::move(error));
   }
+  return Error::success();
+}
+
+Error Session::openBuild(StringRef output) {
   if (options.build.empty()) return Error::success();
   return readBuild(options.build, options.config, output).moveInto(build);
 }

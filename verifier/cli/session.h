@@ -11,8 +11,9 @@ namespace linkproof {
 struct Session {
   explicit Session(Options given) : options(std::move(given)) {}
 
-  /// `output` picks the build's configuration when the options name none.
-  Error open(StringRef output = "");
+  Error open();
+  /// Reads CMake's facts, if there is a build. `output` picks the configuration when the options name none.
+  Error openBuild(StringRef output = "");
   const Build* buildOrNull() const { return build ? &*build : nullptr; }
 
   /// Names the CMake line to blame for each finding.
