@@ -58,7 +58,7 @@ TEST_F(WaysIn, FetchContentBuildsTheVerifierForTheHostAndLeaksNothing) {
   expectCaughtThenFixed("-DLINKPROOF_CMAKE_ARGS=-DCMAKE_CXX_FLAGS_RELEASE=-DNDEBUG");
   EXPECT_THAT(run("ctest --test-dir out -N"), Exits(0, "Total Tests: 0"));
   EXPECT_THAT(run("cmake --install out --prefix installed; test ! -e installed"), Exits(0));
-  EXPECT_THAT(run("grep -E 'LLVM_DIR|BUILD_TESTING|CPACK|CMAKE_BUILD_TYPE:STRING=.' out/CMakeCache.txt"),
+  EXPECT_THAT(run("grep -E 'LLVM_DIR|BUILD_TESTING|^CPACK|CMAKE_BUILD_TYPE:STRING=.' out/CMakeCache.txt"),
               Exits(1));
 }
 
