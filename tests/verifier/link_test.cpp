@@ -83,6 +83,18 @@ TEST_F(Linking, AFailureOfAnotherKindGetsNoExplanation) {
   EXPECT_THAT(run("linkproof link -- g++ -static a.o b.o"), AllOf(Fails("twice"), Lacks("error[")));
 }
 
+TEST_F(Linking, ASharedLinkFailsOnlyOnWhatNoOtherFileCanDefine) {
+  const std::string link = "linkproof link -- g++ -shared a.o -o a.so";
+  const std::string compile =
+      R"(X=c++ obj a.o '#include "pjit.cc"' "-I$SOURCE_DIR/examples/static-member" -std=c++)";
+  sh(compile + "14");
+  EXPECT_THAT(run(link), AllOf(Fails("[static-member-not-defined]", "from   a.o"), Lacks("PyLong")));
+  sh(compile + "17");
+  EXPECT_THAT(run(link), IsSilent());
+  sh(R"(obj a.o '__attribute__((visibility("hidden"))) int inner(void); int outer(void); int f(void) { return inner() + outer(); }')");
+  EXPECT_THAT(run(link), AllOf(Fails("needs  inner"), Lacks("outer")));
+}
+
 TEST_F(Linking, TheCxxRuntimeIsNamedWhenTheCDriverLinks) {
   sh("X=c++ obj a.o 'int main() { return *new int; }'");
   EXPECT_THAT(run("linkproof link -- gcc a.o"), Fails("[library-not-linked]", "libstdc++"));

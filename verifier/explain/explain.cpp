@@ -4,6 +4,7 @@
 
 #include "explain/causes.h"
 #include "explain/providers.h"
+#include "image/demangle.h"
 
 namespace linkproof {
 namespace {
@@ -148,10 +149,13 @@ void explainLoadFailures(const Unit& unit, Findings& findings) {
 Findings explainLinkFailure(const Link& link, const std::string& user, const Build* build,
                             const Store& store) {
   Findings findings;
-  if (allowsUndefined(link)) return findings;
   const std::string output = link.line.output.empty() ? "" : absolutePath(link.line.output);
   for (const std::string& arch : link.arches) {
-    const Resolution resolution = resolveLink(link, arch);
+    Resolution resolution = resolveLink(link, arch);
+    // Where symbols may stay undefined, the link still fails on one that no other file can define.
+    llvm::erase_if(resolution.undefined, [&](const Undefined& undefined) {
+      return allowsUndefined(link) && !undefined.mustBeLocal && !hasInternalLinkage(undefined.symbol);
+    });
     std::vector<Name> names;
     names.reserve(resolution.undefined.size());
     for (const Undefined& undefined : resolution.undefined)

@@ -269,7 +269,8 @@ class ElfSymbols final : public Symbols {
              .defined = !symbol.isUndefined(),
              .external = symbol.isExternal(),
              .exported = header->e_type == llvm::ELF::ET_REL && isExport(symbol),
-             .weak = symbol.getBinding() == llvm::ELF::STB_WEAK});
+             .weak = symbol.getBinding() == llvm::ELF::STB_WEAK,
+             .hidden = symbol.getVisibility() != llvm::ELF::STV_DEFAULT});
     }
   }
 

@@ -53,6 +53,7 @@ struct Symbol {
   bool external = true;  ///< other objects of one link can use it
   bool exported = true;  ///< other images can use it
   bool weak = false;
+  bool hidden = false;  ///< ELF: even a reference says that it is not for the loader
 };
 
 using SymbolVisitor = llvm::function_ref<void(const Symbol&)>;

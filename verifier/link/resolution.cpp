@@ -43,7 +43,7 @@ class Resolver {
       const StringRef name = entry.first();
       if (!isInLibrary(name) && !inTable(kDefinedByLinkers, name) &&
           !llvm::is_contained(link_.line.mayStayUndefined, name)) {
-        result_.undefined.push_back({name.str(), std::move(entry.second)});
+        result_.undefined.push_back({name.str(), std::move(entry.second), hidden_.contains(name)});
       }
     }
     llvm::sort(result_.undefined,
@@ -80,6 +80,7 @@ class Resolver {
         wanted_.erase(name);
       } else if (!symbol.weak && !defined_.contains(name)) {
         wanted_[name].push_back({objectName(input.place, object), input.place.path});
+        if (symbol.hidden) hidden_.insert(name);
       }
     });
   }
@@ -119,6 +120,7 @@ class Resolver {
   StringRef arch_;
   Resolution result_;
   llvm::StringSet<> defined_;
+  llvm::StringSet<> hidden_;
   llvm::StringMap<std::vector<SymbolUser>> wanted_;
   llvm::DenseSet<const Image*> loaded_;
   std::vector<const Image*> libraries_;

@@ -14,6 +14,7 @@ struct SymbolUser {
 struct Undefined {
   std::string symbol;
   std::vector<SymbolUser> users;
+  bool mustBeLocal = false;  ///< it is declared hidden, so the loader may not supply it
 };
 
 struct Resolution {
