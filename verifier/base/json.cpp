@@ -28,10 +28,6 @@ Error checkParseLimits(StringRef text) {
   return Error::success();
 }
 
-llvm::json::Value textValue(StringRef text) {
-  return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
-}
-
 // Every node is visited, because LLVM's iterators skip an unread one by recursion with no bound.
 llvm::json::Value fromYaml(llvm::yaml::Node* node, size_t depth, std::string& problem) {
   if (depth > limits::kTextNesting && problem.empty())
@@ -39,7 +35,7 @@ llvm::json::Value fromYaml(llvm::yaml::Node* node, size_t depth, std::string& pr
   if (node == nullptr || !problem.empty()) return nullptr;
   if (auto* scalar = llvm::dyn_cast<llvm::yaml::ScalarNode>(node)) {
     llvm::SmallString<64> storage;
-    return textValue(scalar->getValue(storage));
+    return validUtf8(scalar->getValue(storage));
   }
   if (auto* sequence = llvm::dyn_cast<llvm::yaml::SequenceNode>(node)) {
     llvm::json::Array list;
@@ -62,6 +58,10 @@ llvm::json::Value fromYaml(llvm::yaml::Node* node, size_t depth, std::string& pr
 }
 
 }  // namespace
+
+std::string validUtf8(StringRef text) {
+  return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
+}
 
 Expected<llvm::json::Array> parseYamlDocuments(StringRef text) {
   if (Error error = checkParseLimits(text)) return error;
@@ -88,8 +88,7 @@ Expected<llvm::json::Array> parseYamlDocuments(StringRef text) {
 Expected<llvm::json::Object> parseJsonObject(StringRef text) {
   text.consume_front("\xEF\xBB\xBF");
   if (Error error = checkParseLimits(text)) return error;
-  Expected<llvm::json::Value> value =
-      llvm::json::parse(llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text));
+  Expected<llvm::json::Value> value = llvm::json::parse(validUtf8(text));
   if (!value) return failure("is not valid JSON: ", llvm::toString(value.takeError()));
   if (llvm::json::Object* object = value->getAsObject()) return std::move(*object);
   return failure("is not a JSON object");

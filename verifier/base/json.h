@@ -7,6 +7,9 @@
 
 namespace linkproof {
 
+/// The text with U+FFFD in place of invalid UTF-8, as JSON needs it.
+std::string validUtf8(StringRef text);
+
 Expected<llvm::json::Object> parseJsonObject(StringRef text);
 
 /// Each document of a YAML stream. Every scalar becomes a string.

@@ -1,5 +1,4 @@
-#include <llvm/Support/JSON.h>
-
+#include "base/json.h"
 #include "cli/commands.h"
 #include "report/names.h"
 

@@ -1,7 +1,5 @@
 // docs/report.schema.json describes this format. Fields are only ever added.
-#include <llvm/Support/JSON.h>
-
-#include "report/names.h"
+#include "base/json.h"
 #include "report/report.h"
 
 namespace linkproof {

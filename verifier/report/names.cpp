@@ -1,7 +1,6 @@
 #include "report/names.h"
 
 #include <llvm/Support/ConvertUTF.h>
-#include <llvm/Support/JSON.h>
 #include <llvm/Support/Process.h>
 
 #include "tree/tree.h"
@@ -47,10 +46,6 @@ std::string printable(StringRef text) {
     }
   }
   return safe;
-}
-
-std::string validUtf8(StringRef text) {
-  return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
 }
 
 std::string shortened(StringRef text) {

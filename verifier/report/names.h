@@ -9,9 +9,6 @@ namespace linkproof {
 /// terminal, an XML parser or a CI log would act on.
 std::string printable(StringRef text);
 
-/// The text with U+FFFD in place of invalid UTF-8, as JSON needs it.
-std::string validUtf8(StringRef text);
-
 /// A long C++ name with its deepest template arguments left out.
 std::string shortened(StringRef text);
 
