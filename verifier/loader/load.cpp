@@ -1,6 +1,6 @@
 #include "loader/load.h"
 
-#include <llvm/ADT/Sequence.h>
+#include <numeric>
 
 #include "base/limits.h"
 #include "loader/bind.h"
@@ -169,7 +169,8 @@ void expand(Process& process, size_t first) {
       process.nodes[index].edges.push_back(resolve(process, index, dependency));
     }
     // Every loader maps all of an image's own libraries first. dyld then goes down, the others across.
-    const auto added = llvm::seq(known, process.nodes.size());
+    std::vector<size_t> added(process.nodes.size() - known);
+    std::iota(added.begin(), added.end(), known);
     pending.insert(process.loader->traits.depthFirst ? pending.begin() : pending.end(), added.begin(),
                    added.end());
   }
