@@ -27,6 +27,8 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+# Two sources may use the same private name, so they are never compiled as one.
+set(CMAKE_UNITY_BUILD OFF)
 
 add_library(linkproof_options INTERFACE)
 if(NOT MSVC)

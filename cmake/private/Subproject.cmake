@@ -23,7 +23,7 @@ function(_linkproof_build_verifier)
     message(STATUS "LinkProof: building the verifier for this machine, once")
     execute_process(
       COMMAND ${cmake} -S "${CMAKE_CURRENT_SOURCE_DIR}" -B "${directory}" ${generator} -DCMAKE_BUILD_TYPE=Release
-              -DBUILD_TESTING=OFF -DCMAKE_UNITY_BUILD=ON ${LINKPROOF_CMAKE_ARGS}
+              -DBUILD_TESTING=OFF ${LINKPROOF_CMAKE_ARGS}
       OUTPUT_QUIET ERROR_VARIABLE log RESULT_VARIABLE status)
     if(NOT status EQUAL 0)
       string(REGEX REPLACE "^.*\\(message\\):\n|Call Stack.*$" "" log "${log}")
