@@ -63,5 +63,11 @@ TEST_F(Reports, ColourIsForTerminalsThatWantIt) {
   EXPECT_THAT(run("NO_COLOR=1" + onTerminal), AllOf(Exits(1), Lacks("\x1b")));
 }
 
+TEST_F(Reports, EachFormatEscapesOnlyWhatItsReaderWouldActOn) {
+  sh("X=c++ lib '{0}%.so' 'namespace a { extern int b; } int* p = &a::b;'");
+  EXPECT_THAT(check("--format github *.so"), Exits(1, "{0}%25.so (x86_64) will not load%0A  needs  a::b%0A"));
+  EXPECT_THAT(check("--format sarif *.so"), Exits(1, "{{0}}%.so (x86_64) will not load"));
+}
+
 }  // namespace
 }  // namespace linkproof

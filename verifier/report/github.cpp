@@ -27,7 +27,7 @@ void writeGithub(const Report& report, const Style& /*style*/, llvm::raw_ostream
     out << "::" << (first.severity == Severity::Unverified ? "notice" : severityName(first.severity))
         << " file=" << commandText(printable(workspacePath(where.file)), "%:,")
         << (first.definedAt ? cat(",line=", where.line) : "") << ",title=" << first.rule
-        << "::" << commandText(StringRef(text).rtrim(), "%\n:") << "\n";
+        << "::" << commandText(StringRef(text).rtrim(), "%\r\n") << "\n";
   }
 }
 

@@ -21,11 +21,12 @@ std::string uriOf(StringRef path) {
   return uri;
 }
 
-// In a SARIF message, square brackets make a link.
+// In a SARIF message, square brackets make a link, and braces a placeholder.
 std::string messageText(StringRef text) {
   std::string escaped;
   for (const char letter : printable(text)) {
     if (letter == '[' || letter == ']') escaped += '\\';
+    if (letter == '{' || letter == '}') escaped += letter;
     escaped += letter;
   }
   return escaped;
