@@ -69,5 +69,13 @@ TEST_F(Reports, EachFormatEscapesOnlyWhatItsReaderWouldActOn) {
   EXPECT_THAT(check("--format sarif *.so"), Exits(1, "{{0}}%.so (x86_64) will not load"));
 }
 
+TEST_F(Reports, AQuietPassIsStillADocument) {
+  sh("lib good.so 'int g;'");
+  EXPECT_EQ(sh("linkproof check --quiet --format sarif good.so | jq -c '.runs[0].results'"), "[]\n");
+  EXPECT_EQ(sh("linkproof check --quiet --format json good.so | jq -c .findings"), "[]\n");
+  sh("linkproof check --quiet --format junit good.so | xmllint --noout -");
+  EXPECT_EQ(sh("linkproof check --quiet good.so"), "");
+}
+
 }  // namespace
 }  // namespace linkproof

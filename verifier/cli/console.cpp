@@ -59,8 +59,10 @@ ExitStatus conclude(const Session& session, Report report, bool toStandardError)
   if (options.quiet && !options.strict) {
     llvm::erase_if(report.findings,
                    [](const Finding& finding) { return finding.severity == Severity::Unverified; });
-    if (report.findings.empty() && options.output.empty()) return kPassed;
   }
+  // A step of a build that passes prints nothing, in any format.
+  if (options.quiet && !options.build.empty() && report.findings.empty() && options.output.empty())
+    return kPassed;
   session.locate(report.findings);
 
   std::string text;
