@@ -225,5 +225,13 @@ TEST_F(Build, NoVariableLeaksAndOddPathsWork) {
       AllOf(IsSilent(), Exits(0, "leaked []")));
 }
 
+TEST_F(Build, ASymbolInCapitalsIsNoMistypedKeyword) {
+  write("src/user.c", "extern int ARCHIVE, STRUCT, HOSTS; int* p[] = {&ARCHIVE, &STRUCT, &HOSTS};");
+  project(std::string(kBroken) + "verify_arch_and_symbols(user ALLOW_UNDEFINED ARCHIVE STRUCT ${MORE})");
+  EXPECT_THAT(make("-DMORE=HOSTS"), Fails("'HOSTS'", "HOST[S]"));
+  EXPECT_THAT(make("-DMORE=STRCIT"), Fails("'STRCIT'", "STRICT?"));
+  EXPECT_THAT(make("'-DMORE=HOST[S]'"), IsSilent());
+}
+
 }  // namespace
 }  // namespace linkproof
