@@ -175,5 +175,15 @@ TEST_F(Packages, AWindowsWheelFindsItsLibsDirectory) {
   EXPECT_EQ(verdictAs("cp312-cp312-win_amd64"), "error library-not-found");
 }
 
+TEST_F(Packages, EachBrokenPromiseIsAFindingOfItsOwn) {
+  sh("lib package/a.node 'void napi_register_module_v1(void) {}'");
+  write("package/package.json", R"({"name": "a", "os": ["darwin"], "cpu": ["arm64"]})");
+  const std::string aspects = " | jq -r '.findings[].aspect' | xargs";
+  EXPECT_EQ(sh("tar czf a.tgz package; linkproof check --format json a.tgz" + aspects), "cpu os\n");
+  EXPECT_EQ(sh("linkproof check --format json --ignore wheel-tag-mismatch:cpu a.tgz" + aspects), "os\n");
+  sh("exe stage/x/tool 'int main(void) {}'; wheel py3-none-manylinux1_x86_64.manylinux2014_x86_64");
+  EXPECT_EQ(sh("linkproof check --format json *.whl" + aspects), "manylinux1_x86_64 manylinux2014_x86_64\n");
+}
+
 }  // namespace
 }  // namespace linkproof

@@ -11,9 +11,7 @@ void checkRunPaths(const Unit& unit, Findings& findings) {
         continue;
       // CMake removes its own run paths at install.
       if (environment.build && isWithin(path, environment.build->root.path)) continue;
-      Finding finding = unit.about("absolute-rpath", *node);
-      finding.severity = Severity::Warning;
-      finding.headline = "searches a directory of the machine that built it";
+      Finding finding = unit.about(Fault::BuildersRunPath, *node);
       finding.library = path;
       finding.details = {{"rpath", path.str()}};
       finding.fix = cat("remove that run path, or make it relative to ",

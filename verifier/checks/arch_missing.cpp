@@ -11,8 +11,7 @@ void checkMembers(const Unit& unit, const UnitFile& entry, StringRef arch, Findi
   const BuildTarget* owner = unit.ownerOf(entry.place);
   for (const Image* member :
        membersWithout(entry.file->binary, arch, owner != nullptr && owner->isCompiled())) {
-    Finding finding = unit.about("arch-mismatch", entry.place, arch);
-    finding.headline = "has a member for another architecture";
+    Finding finding = unit.about(Fault::StrayMember, entry.place, arch);
     finding.library = member->member;
     finding.details = {{"found", cat(member->member, " is ", member->arch)}};
     finding.fix = cat("build that member for ", arch,
@@ -37,8 +36,7 @@ void checkFile(const Unit& unit, const UnitFile& entry, Findings& findings) {
   const Binary& binary = entry.file->binary;
   for (const std::string& arch : unit.arches.empty() && binary.archive ? usualArch(binary) : unit.arches) {
     if (lacksArch(binary, arch)) {
-      Finding finding = unit.about("arch-missing", entry.place, arch);
-      finding.headline = cat("has no ", arch, " slice");
+      Finding finding = unit.about(Fault::NoSlice, entry.place, arch, {arch});
       finding.details = {{"found", archList(binary.arches())}};
       const BuildTarget* owner = unit.ownerOf(entry.place);
       finding.fix = owner != nullptr ? rebuildAdvice(owner, arch) : cat("build it for ", arch);
@@ -52,9 +50,7 @@ void checkFile(const Unit& unit, const UnitFile& entry, Findings& findings) {
     return image.kind == ImageKind::Object && image.arch.empty();
   };
   if (!unit.arches.empty() && llvm::any_of(binary.images, isUntold)) {
-    Finding finding = unit.about("arch-missing", entry.place, "");
-    finding.severity = Severity::Unverified;
-    finding.headline = "holds LTO bitcode, whose architecture was not checked";
+    Finding finding = unit.about(Fault::UnreadBitcode, entry.place, "");
     finding.fix = "check the file that links it";
     finding.group = "bitcode";
     findings.push_back(std::move(finding));
@@ -76,9 +72,9 @@ void checkArchitectures(const Unit& unit, Findings& findings) {
           })) {
         continue;
       }
-      Finding finding =
-          unit.about(binary.slice(root.image->arch) != nullptr ? "platform-mismatch" : "arch-mismatch", root);
-      finding.headline = "cannot be loaded by its host";
+      Finding finding = unit.about(
+          binary.slice(root.image->arch) != nullptr ? Fault::HostOfOtherPlatform : Fault::HostOfOtherArch,
+          root);
       finding.library = host.display();
       finding.details = {{"found", cat(host.display(), " is ", archList(binary.arches()))}};
       finding.fix = "name a host that is built for the target, or name its kind, such as python";

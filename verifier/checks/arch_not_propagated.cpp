@@ -88,11 +88,11 @@ class ConfigurationCheck {
     return role;
   }
 
-  Finding about(StringRef rule, const BuildTarget& target) const {
-    return {.rule = rule,
-            .file = target.name,
-            .details = {{"in", onDisk(target.directory).display()}},
-            .target = target.name};
+  static Finding about(Fault fault, const BuildTarget& target, const std::string& arch = "") {
+    Finding finding(fault, target.name, arch, {arch});
+    finding.details = {{"in", onDisk(target.directory).display()}};
+    finding.target = target.name;
+    return finding;
   }
 
   /// The line that overrides a variable for a target: in its directory, or in one above.
@@ -110,9 +110,8 @@ class ConfigurationCheck {
   void checkArches(const BuildTarget& target, Role role) {
     const Strings arches = archesOf(target);
     for (const std::string& arch : lacking(target)) {
-      Finding finding = about("arch-not-propagated", target);
-      finding.arch = arch;
-      finding.headline = cat("is a target that will not be built for ", arch);
+      Finding finding = about(
+          role == Role::MaybeHostTool ? Fault::TargetMayBeHostTool : Fault::TargetLosesArch, target, arch);
       finding.details.insert(finding.details.end(),
                              {{"got", archList(arches)}, {"wanted", archList(goal_.arches)}});
       const std::string property =
@@ -124,7 +123,6 @@ class ConfigurationCheck {
                                              "find what overrides CMAKE_OSX_ARCHITECTURES for it"),
                               "; or add ", property);
       if (role == Role::MaybeHostTool) {
-        finding.severity = Severity::Warning;
         finding.fix = cat("if it runs during the build, add HOST_TOOLS ", target.name,
                           " to verify_arch_propagation; otherwise ", finding.fix);
       }
@@ -134,10 +132,9 @@ class ConfigurationCheck {
   }
 
   void checkSdk(const BuildTarget& target) {
-    const auto differs = [&](StringRef rule, StringRef variable, StringRef headline, const std::string& got,
+    const auto differs = [&](Fault fault, StringRef variable, const std::string& got,
                              const std::string& wanted) {
-      Finding finding = about(rule, target);
-      finding.headline = headline;
+      Finding finding = about(fault, target);
       finding.details.insert(finding.details.end(), {{"got", got}, {"wanted", wanted}});
       finding.fix = overrideAdvice(target, variable, cat("do not override ", variable, " for it"));
       finding.group = target.directory;
@@ -147,15 +144,12 @@ class ConfigurationCheck {
     if (floor && goal_.arches.size() == 1 && goal_.platform == Platform::MacOs)
       floor = std::max(floor, oldestMacOs(goal_.arches[0]));
     if (floor && Version::parse(target.toolchain.minOs).value_or(Version{}) > floor) {
-      differs("min-os-too-new", "CMAKE_OSX_DEPLOYMENT_TARGET",
-              "is a target with a newer deployment target than the project's", target.toolchain.minOs,
-              build_.asked.minOs);
+      differs(Fault::TargetTooNew, "CMAKE_OSX_DEPLOYMENT_TARGET", target.toolchain.minOs, build_.asked.minOs);
     }
     const StringRef got = sdkKind(target.toolchain.sysroot);
     const StringRef wanted = sdkKind(build_.asked.sysroot);
     if (!got.empty() && !wanted.empty() && got != wanted) {
-      differs("platform-mismatch", "CMAKE_OSX_SYSROOT", "is a target with another platform's SDK",
-              target.toolchain.sysroot, build_.asked.sysroot);
+      differs(Fault::TargetWithOtherSdk, "CMAKE_OSX_SYSROOT", target.toolchain.sysroot, build_.asked.sysroot);
     }
   }
 

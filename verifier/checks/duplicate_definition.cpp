@@ -84,10 +84,7 @@ std::optional<Finding> duplicate(const Unit& unit, StringRef name, const Holder&
       first.node->image->kind == ImageKind::Executable || first.node->system || second.node->system;
   if (!aborts && (deliberate || !first.node->image->exports(name) || !second.node->image->exports(name)))
     return std::nullopt;
-  Finding finding = unit.about("duplicate-definition", *second.node);
-  finding.severity = aborts ? Severity::Error : Severity::Warning;
-  finding.headline = aborts ? "will abort at start: a flag is registered twice"
-                            : "defines a global that another loaded image defines too";
+  Finding finding = unit.about(aborts ? Fault::FlagTwice : Fault::GlobalTwice, *second.node);
   finding.rawSymbol = name;
   finding.symbol = sourceName(second.node->image->format, name);
   finding.library = unit.placeOf(*first.node).display();

@@ -12,10 +12,9 @@ void checkLoadCommands(const Unit& unit, Findings& findings) {
     llvm::StringMap<int> counts;
     const auto count = [&, &node = *node](StringRef command, StringRef path, StringRef fix) {
       if (++counts[cat(command, path)] != 2) return;
-      Finding finding = unit.about("duplicate-load-command", node);
       const bool refused = image.macho.sdk >= kFirstStrictSdk;
-      finding.severity = refused ? Severity::Error : Severity::Warning;
-      finding.headline = refused ? "will not load" : "is refused by some versions of dyld";
+      Finding finding = unit.about(refused ? Fault::CommandRefused : Fault::CommandRepeated, node);
+      finding.aspect = command;
       finding.library = path;
       finding.details = {{"twice", cat(command, " ", path)}};
       finding.fix = fix;

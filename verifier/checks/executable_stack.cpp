@@ -33,9 +33,8 @@ void checkStacks(const Unit& unit, Findings& findings) {
     const bool inModule = llvm::any_of(unit.processes, [&](const Process& other) {
       return other.nodeOfImage.contains(&image) && isOpenedAtRunTime(unit, other);
     });
-    Finding finding = unit.about("executable-stack", *node);
-    finding.severity = inModule || unit.package != nullptr ? Severity::Error : Severity::Warning;
-    finding.headline = "asks for an executable stack, so glibc 2.41 and later refuse to dlopen it";
+    Finding finding =
+        unit.about(inModule || unit.package != nullptr ? Fault::StackOfModule : Fault::StackOfLibrary, *node);
     const Strings objects = objectsToBlame(unit, unit.placeOf(*node));
     if (!objects.empty()) finding.details = {{"from", abridged(objects)}};
     finding.fix = "give each assembly file a .note.GNU-stack section, or link with -Wl,-z,noexecstack";

@@ -104,8 +104,16 @@ class ExternalCheck {
     });
   }
 
-  Finding about(StringRef rule, const std::string& directory, const Child& child, StringRef what) const {
-    Finding finding{.rule = rule, .file = project_.name, .target = project_.name};
+  /// A project that was given no architecture, and that nothing links, may be meant to run during the build.
+  bool mayBeHostTool(const Child& child) const {
+    return child.cached("CMAKE_OSX_ARCHITECTURES").value_or("").empty() &&
+           child.products.front().binary->slice(machineArch()) != nullptr && !isLinked(child);
+  }
+
+  Finding about(Fault fault, const std::string& directory, const Child& child, StringRef what) const {
+    Finding finding(mayBeHostTool(child) ? Fault::ExternalMayBeHostTool : fault, project_.name, "",
+                    {what.str()});
+    finding.target = project_.name;
     BuildTarget blamed = project_;
     if (directory != top_) {
       StringRef name = fileName(directory);
@@ -114,7 +122,6 @@ class ExternalCheck {
       finding.file = blamed.name;
       finding.details.push_back({"in", describe(project_)});
     }
-    finding.headline = cat("is an external project that was not built for ", what);
     finding.fix = rebuildAdvice(&blamed, what, !child.cache.empty());
     return finding;
   }
@@ -126,11 +133,8 @@ class ExternalCheck {
     finding.details.push_back({"wanted", cat(variable, "=", wanted)});
   }
 
-  void report(const Child& child, bool givenNothing, Finding finding) {
-    const bool forThisMachine = child.products.front().binary->slice(machineArch()) != nullptr;
-    if (givenNothing && forThisMachine && !isLinked(child)) {
-      finding.rule = "arch-not-propagated";
-      finding.severity = Severity::Warning;
+  void report(Finding finding) {
+    if (finding.fault == Fault::ExternalMayBeHostTool) {
       finding.fix = cat("if it runs during the build, add HOST_TOOLS ", project_.name,
                         " to verify_arch_propagation; otherwise ", finding.fix);
     }
@@ -143,7 +147,8 @@ class ExternalCheck {
       return;
     const bool byVariable = goal_.askedByName && !child.cache.empty();
     const Product& first = child.products.front();
-    Finding finding = about(byVariable ? "arch-not-propagated" : "arch-mismatch", directory, child, arch);
+    Finding finding =
+        about(byVariable ? Fault::ExternalLosesArch : Fault::ExternalOfOtherArch, directory, child, arch);
     finding.arch = arch;
     finding.library = first.place.display();
     const std::string given = child.cached("CMAKE_OSX_ARCHITECTURES").value_or("");
@@ -154,7 +159,7 @@ class ExternalCheck {
       finding.fix =
           cat("the list was split at its semicolon, and only its first item arrived: ", finding.fix);
     }
-    report(child, given.empty(), std::move(finding));
+    report(std::move(finding));
   }
 
   void checkSystem(const std::string& directory, const Child& child) {
@@ -166,22 +171,21 @@ class ExternalCheck {
       const StringRef wanted = goal_.platform == Platform::Unknown
                                    ? formatName(goal_.format.value_or(Format::Elf))
                                    : platformName(goal_.platform);
-      Finding finding = about("platform-mismatch", directory, child, wanted);
+      Finding finding = about(Fault::ExternalOfOtherPlatform, directory, child, wanted);
       addSetting(child, "CMAKE_OSX_SYSROOT", goal_.format == Format::MachO ? build_.asked.sysroot : "",
                  finding);
       finding.details.push_back(
           {"found", cat(first.place.display(), ", built for ", first.binary->images.front().systemName())});
-      return report(child, child.cached("CMAKE_OSX_ARCHITECTURES").value_or("").empty(), std::move(finding));
+      return report(std::move(finding));
     }
     for (const Product& product : child.products) {
       for (const Image& image : product.binary->images) {
         if (!llvm::is_contained(goal_.arches, image.arch) || !isNewerThan(image, goal_.minOs)) continue;
         Finding finding =
-            about("min-os-too-new", directory, child, cat(image.systemName(), " ", goal_.minOs.str()));
+            about(Fault::ExternalTooNew, directory, child, cat(image.systemName(), " ", goal_.minOs.str()));
         addSetting(child, "CMAKE_OSX_DEPLOYMENT_TARGET", build_.asked.minOs, finding);
         finding.details.push_back({"found", cat(product.place.display(), ", built for ", minOsOf(image))});
-        return report(child, child.cached("CMAKE_OSX_ARCHITECTURES").value_or("").empty(),
-                      std::move(finding));
+        return report(std::move(finding));
       }
     }
   }

@@ -9,9 +9,8 @@ void checkReadable(const Unit& unit, Findings& findings) {
   }
   // What cannot be opened may be no binary at all.
   for (const auto& [place, problem] : unit.unreadable) {
-    Finding finding = unreadableFile(place, problem);
-    finding.severity = Severity::Unverified;
-    finding.headline = "was not checked";
+    Finding finding = unit.about(Fault::Unopened, place, "");
+    finding.details = {{"cause", problem}};
     finding.fix = "make it readable, or name it by itself";
     finding.group = problem;
     findings.push_back(std::move(finding));

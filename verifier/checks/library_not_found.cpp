@@ -100,8 +100,6 @@ bool isExternal(const Unit& unit, const Node& user, const Edge& edge) {
 }
 
 void describeExternal(const Node& user, const Edge& edge, Finding& finding) {
-  finding.rule = "external-dependency";
-  finding.headline = "needs a library that is not shipped with it";
   if (const Attempt* outside = attemptWith(edge, Outcome::Outside)) {
     finding.details.push_back(
         {"found", cat(outside->candidate.place.display(), ", which users will not have")});
@@ -118,43 +116,51 @@ void describeExternal(const Node& user, const Edge& edge, Finding& finding) {
   }
 }
 
+const Attempt* misfitAttempt(const Edge& edge) {
+  const Attempt* wrong = attemptWith(edge, Outcome::WrongArch);
+  return wrong != nullptr ? wrong : attemptWith(edge, Outcome::WrongPlatform);
+}
+
+Fault faultOf(const Unit& unit, const Node& user, const Edge& edge) {
+  if (attemptWith(edge, Outcome::WrongArch) != nullptr)
+    return edge.delayed ? Fault::DelayedOfOtherArch : Fault::LibraryOfOtherArch;
+  if (attemptWith(edge, Outcome::WrongPlatform) != nullptr)
+    return edge.delayed ? Fault::DelayedOfOtherPlatform : Fault::LibraryOfOtherPlatform;
+  if (isExternal(unit, user, edge)) return edge.delayed ? Fault::DelayedNotShipped : Fault::LibraryNotShipped;
+  return edge.delayed ? Fault::DelayedMissing : Fault::LibraryMissing;
+}
+
+void describeMisfit(const Unit& unit, const Node& user, const Attempt& wrong, Finding& finding) {
+  const bool arch = wrong.outcome == Outcome::WrongArch;
+  const Binary& binary = wrong.file->binary;
+  const BuildTarget* owner = unit.ownerOf(wrong.candidate.place);
+  finding.details.push_back(
+      {"found", cat(describe(wrong.candidate.place, owner), ", built for ",
+                    arch ? archList(binary.arches()) : binary.images.front().systemName().str())});
+  finding.fix = rebuildAdvice(owner, arch ? user.image->arch : user.image->systemName());
+  finding.group += finding.arch;
+}
+
 Finding missingLibrary(const Unit& unit, const Process& process, const Node& user, const Edge& edge) {
   if (const Attempt* corrupt = attemptWith(edge, Outcome::Unreadable)) {
     return unreadableFile(corrupt->candidate.place, corrupt->file->problem);
   }
-  Finding finding = unit.about("library-not-found", user);
-  finding.headline = "will not load";
-  finding.library = edge.name;
+  Finding finding = unit.about(faultOf(unit, user, edge), user);
+  finding.library = finding.group = edge.name;
   finding.details = {{"needs", edge.name}};
-  const Attempt* wrong = attemptWith(edge, Outcome::WrongArch);
-  if (wrong == nullptr) wrong = attemptWith(edge, Outcome::WrongPlatform);
-  if (wrong != nullptr) {
-    const bool arch = wrong->outcome == Outcome::WrongArch;
-    const Binary& binary = wrong->file->binary;
-    const BuildTarget* owner = unit.ownerOf(wrong->candidate.place);
-    finding.rule = arch ? "arch-mismatch" : "platform-mismatch";
-    finding.details.push_back(
-        {"found", cat(describe(wrong->candidate.place, owner), ", built for ",
-                      arch ? archList(binary.arches()) : binary.images.front().systemName().str())});
-    finding.fix = rebuildAdvice(owner, arch ? user.image->arch : user.image->systemName());
-  } else if (isExternal(unit, user, edge)) {
+  if (const Attempt* wrong = misfitAttempt(edge)) {
+    describeMisfit(unit, user, *wrong, finding);
+  } else if (finding.rule() == Rule::ExternalDependency) {
     describeExternal(user, edge, finding);
   } else {
     listSearch(edge, finding);
     finding.fix = searchAdvice(unit, process, user, edge);
   }
-  if (edge.delayed) {
-    finding.severity = Severity::Warning;
-    finding.headline = "will fail at its first call into a delay-loaded DLL";
-  }
-  finding.group = cat(edge.name, wrong != nullptr ? finding.arch : "");
   return finding;
 }
 
 Finding unseenLibrary(const Unit& unit, const Node& user, const Edge& edge) {
-  Finding finding = unit.about("library-not-found", user);
-  finding.severity = Severity::Unverified;
-  finding.headline = "needs a library that the target may have, and that is not at hand";
+  Finding finding = unit.about(Fault::LibraryUnseen, user);
   finding.library = edge.name;
   finding.details = {{"needs", edge.name}};
   finding.fix = StringRef(edge.name).starts_with("@") && !unit.environment.dependenciesComeLater
@@ -171,8 +177,7 @@ void checkLibraries(const Unit& unit, Findings& findings) {
     for (const Node& node : process.nodes) {
       if (!isJudged(process, node)) continue;
       if (process.loader->lacksInterpreter(*node.image)) {
-        Finding finding = unit.about("library-not-found", node);
-        finding.headline = "will not start";
+        Finding finding = unit.about(Fault::InterpreterMissing, node);
         finding.library = node.image->elf.interpreter;
         finding.details = {{"needs", cat("the program interpreter ", finding.library)}};
         finding.fix = "link it with the target's own toolchain, or correct --dynamic-linker";

@@ -10,17 +10,18 @@ namespace {
 
 class InputCheck {
  public:
-  InputCheck(const Link& link, const std::string& user, const Build* build, Findings& findings)
-      : link_(link), user_(user), build_(build), findings_(findings) {}
+  InputCheck(const Link& link, const std::string& user, const Build* build, bool floorIsPromised,
+             Findings& findings)
+      : link_(link), user_(user), build_(build), floorIsPromised_(floorIsPromised), findings_(findings) {}
 
   void check(const LinkInput& input, StringRef arch) {
     const Binary& binary = input.file->binary;
     if (lacksArch(binary, arch)) {
-      return add("arch-mismatch", input, nullptr, arch, archList(binary.arches()), arch);
+      return add(Fault::InputOfOtherArch, input, nullptr, arch, archList(binary.arches()), arch);
     }
     if (binary.archive) {
       for (const Image* member : membersWithout(binary, arch, false))
-        add("arch-mismatch", input, member, arch, member->arch, arch);
+        add(Fault::InputOfOtherArch, input, member, arch, member->arch, arch);
     }
     const Image* wrongSystem = nullptr;
     const Image* newest = nullptr;
@@ -33,29 +34,29 @@ class InputCheck {
         newest = &image;
     }
     if (wrongSystem != nullptr) {
-      add("platform-mismatch", input, nullptr, arch, wrongSystem->systemName(),
+      add(Fault::InputOfOtherPlatform, input, nullptr, arch, wrongSystem->systemName(),
           link_.platform == Platform::Unknown ? formatName(link_.format) : platformName(link_.platform));
     } else if (newest != nullptr) {
-      Finding finding = start(input, arch);
+      const bool firm = floorIsPromised_ || (build_ != nullptr && isOfBuild(*build_, input.place.path));
+      Finding finding = start(firm ? Fault::TooNew : Fault::PrebuiltTooNew, input, arch,
+                              {link_.line.minOs.str(), minOsOf(*newest)});
       describeTooNew(*newest, input.place.display(), link_.line.minOs, build_, input.place.path, finding);
-      if (build_ == nullptr) finding.severity = Severity::Warning;
       findings_.push_back(std::move(finding));
     }
   }
 
  private:
-  Finding start(const LinkInput& input, StringRef arch) const {
-    Finding finding{.file = user_, .arch = arch.str(), .library = input.place.display()};
+  Finding start(Fault fault, const LinkInput& input, StringRef arch, const Strings& words) const {
+    Finding finding(fault, user_, arch, words);
+    finding.library = input.place.display();
     if (!link_.line.output.empty()) finding.diskPath = absolutePath(link_.line.output);
     return finding;
   }
 
-  void add(StringRef rule, const LinkInput& input, const Image* member, StringRef arch, StringRef has,
+  void add(Fault fault, const LinkInput& input, const Image* member, StringRef arch, StringRef has,
            StringRef wanted) {
     const BuildTarget* owner = build_ != nullptr ? build_->ownerOf(input.place.path) : nullptr;
-    Finding finding = start(input, arch);
-    finding.rule = rule;
-    finding.headline = cat("links an input that is not built for ", wanted);
+    Finding finding = start(fault, input, arch, {wanted.str()});
     const std::string what = describe(input.place, owner);
     finding.details = {{"found", cat(member != nullptr ? cat("member ", member->member, " of ") : "", what,
                                      ", built for ", has)}};
@@ -69,14 +70,16 @@ class InputCheck {
   const Link& link_;
   const std::string& user_;
   const Build* build_;
+  bool floorIsPromised_;
   Findings& findings_;
 };
 
 }  // namespace
 
-Findings checkLinkInputs(const Link& link, const std::string& user, const Build* build) {
+Findings checkLinkInputs(const Link& link, const std::string& user, const Build* build,
+                         bool floorIsPromised) {
   Findings findings;
-  InputCheck inputCheck(link, user, build, findings);
+  InputCheck inputCheck(link, user, build, floorIsPromised, findings);
   for (const LinkInput& input : link.inputs) {
     if (!input.file->ok()) findings.push_back(unreadableFile(input.place, input.file->problem));
     for (const std::string& arch : link.arches) inputCheck.check(input, arch);

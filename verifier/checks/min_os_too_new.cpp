@@ -15,11 +15,14 @@ std::string minOsOf(const Image& image) {
   return cat(image.format == Format::Elf ? "glibc" : image.systemName(), " ", image.minOs.str());
 }
 
+bool isOfBuild(const Build& build, const std::string& path) {
+  const BuildTarget* owner = build.ownerOf(path);
+  return (owner != nullptr && owner->type != "IMPORTED") || isWithin(path, build.binaryDirectory);
+}
+
 void describeTooNew(const Image& image, const std::string& culprit, Version floor, const Build* build,
                     const std::string& culpritPath, Finding& finding) {
   const BuildTarget* owner = build != nullptr ? build->ownerOf(culpritPath) : nullptr;
-  finding.rule = "min-os-too-new";
-  finding.headline = cat("should run on ", floor.str(), " but needs ", minOsOf(image));
   finding.details = {{"found", cat(culprit, owner != nullptr ? cat(" (", describe(*owner), ")") : "",
                                    " is built for ", minOsOf(image))}};
   const bool prebuilt = owner == nullptr || owner->type == "IMPORTED";
@@ -27,17 +30,17 @@ void describeTooNew(const Image& image, const std::string& culprit, Version floo
                 : image.format == Format::Elf
                     ? cat("build it against glibc ", floor.str(), ", or raise the floor")
                     : cat("build it with the deployment target ", floor.str(), ", or raise yours");
-  if (build != nullptr && prebuilt && !isWithin(culpritPath, build->binaryDirectory))
-    finding.severity = Severity::Warning;
 }
 
 void checkMinOs(const Unit& unit, Findings& findings) {
   for (const auto& [process, node] : unit.ownImages()) {
     const Place& place = unit.placeOf(*node);
     if (isNewerThan(*node->image, unit.minOs)) {
-      Finding finding = unit.about("", *node);
+      const bool firm =
+          unit.environment.selfContained || unit.build == nullptr || isOfBuild(*unit.build, place.path);
+      Finding finding = unit.about(firm ? Fault::TooNew : Fault::PrebuiltTooNew, *node,
+                                   {unit.minOs.str(), minOsOf(*node->image)});
       describeTooNew(*node->image, place.display(), unit.minOs, unit.build, place.path, finding);
-      if (unit.environment.selfContained) finding.severity = Severity::Error;
       finding.group = cat(finding.headline, finding.fix);
       findings.push_back(std::move(finding));
     }
@@ -47,10 +50,10 @@ void checkMinOs(const Unit& unit, Findings& findings) {
       if (edge.state != Edge::State::Found) continue;
       const Node& library = process->nodes[edge.node];
       if (library.system || !isNewerThan(*library.image, node->image->minOs)) continue;
-      Finding finding = unit.about("", *node);
+      Finding finding =
+          unit.about(Fault::NewerThanItsUser, *node, {node->image->minOs.str(), minOsOf(*library.image)});
       describeTooNew(*library.image, unit.placeOf(library).display(), node->image->minOs, unit.build,
                      library.place.path, finding);
-      finding.severity = Severity::Warning;
       finding.library = edge.name;
       finding.group = cat(edge.name, finding.headline);
       findings.push_back(std::move(finding));

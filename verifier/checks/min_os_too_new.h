@@ -1,6 +1,6 @@
 #pragma once
 
-#include "checks/finding.h"
+#include "finding/finding.h"
 #include "image/image.h"
 
 namespace linkproof {
@@ -11,8 +11,10 @@ bool isNewerThan(const Image& image, Version floor);
 /// "macOS 14.0", "glibc 2.34".
 std::string minOsOf(const Image& image);
 
-/// Completes a finding about `culprit`, which is too new. In a build, a prebuilt library from outside
-/// is only a warning, as it is for ld64.
+/// Whether a build made a file, so that it can make it again for the floor.
+bool isOfBuild(const Build& build, const std::string& path);
+
+/// Completes a finding about `culprit`, which is too new.
 void describeTooNew(const Image& image, const std::string& culprit, Version floor, const Build* build,
                     const std::string& culpritPath, Finding& finding);
 

@@ -22,10 +22,9 @@ std::vector<EntryPoint> entryPointsLike(const Image& image, StringRef patterns) 
   return found;
 }
 
-Finding missingEntry(const Unit& unit, const Node& node, const std::string& wanted,
+Finding missingEntry(Fault fault, const Unit& unit, const Node& node, const std::string& wanted,
                      const std::vector<EntryPoint>& others) {
-  Finding finding = unit.about("module-init-missing", node);
-  finding.headline = "cannot be imported";
+  Finding finding = unit.about(fault, node);
   finding.symbol = wanted;
   finding.rawSymbol = decorated(node.image->format, wanted);
   finding.details = {{"needs", cat("to export ", wanted)}};
@@ -67,10 +66,10 @@ void checkPythonModule(const Unit& unit, const Process& process, const Node& nod
 
   const std::vector<EntryPoint> others = entryPointsLike(image, "PyInit_*");
   if (!tagged && others.empty()) return;
-  Finding finding = missingEntry(unit, node, cat("PyInit_", module), others);
   // Such a file may be meant for ctypes, and one with a plain name may be renamed when it is installed.
-  if (!tagged || (others.empty() && !usesPython)) finding.severity = Severity::Warning;
-  findings.push_back(std::move(finding));
+  const bool unsure = !tagged || (others.empty() && !usesPython);
+  findings.push_back(missingEntry(unsure ? Fault::MayBeNoModule : Fault::NoEntryPoint, unit, node,
+                                  cat("PyInit_", module), others));
 }
 
 // An older addon exports nothing: it registers itself from a static constructor.
@@ -88,7 +87,7 @@ void checkNodeModule(const Unit& unit, const Node& node, Findings& findings) {
       entryPointsLike(image, "napi_register_module_v* node_register_module_v*");
   if (llvm::none_of(
           others, [](const EntryPoint& entry) { return entry.exported && !entry.name.starts_with("_Z"); })) {
-    findings.push_back(missingEntry(unit, node, "napi_register_module_v1", others));
+    findings.push_back(missingEntry(Fault::NoEntryPoint, unit, node, "napi_register_module_v1", others));
   }
 }
 

@@ -47,8 +47,8 @@ void checkNpmManifest(const Unit& unit, Findings& findings) {
       for (const Image& image : entry->file->binary.images) llvm::append_range(names, namesOf(image));
       if (llvm::any_of(names, [&field = field](const std::string& name) { return admits(field, name); }))
         continue;
-      Finding finding = unit.about("wheel-tag-mismatch", entry->place, "");
-      finding.headline = "does not keep the promise of package.json";
+      Finding finding = unit.about(Fault::ManifestBroken, entry->place, "");
+      finding.aspect = key;
       finding.details = {{key, llvm::join(field, ", ")}, {"found", cat("it is built for ", names.front())}};
       finding.fix = cat("build it for that, or set \"", key, "\": [\"", names.front(), "\"]");
       finding.group = cat(unit.package->path, key);

@@ -33,11 +33,10 @@ std::string rebuildAdvice(const BuildTarget* owner, StringRef wanted, std::optio
 }
 
 Finding unreadableFile(const Place& place, StringRef problem) {
-  return {.rule = "file-unreadable",
-          .file = place.display(),
-          .headline = "cannot be read",
-          .details = {{"cause", problem.str()}},
-          .fix = "build, copy or download it again"};
+  Finding finding(Fault::Corrupt, place.display(), "");
+  finding.details = {{"cause", problem.str()}};
+  finding.fix = "build, copy or download it again";
+  return finding;
 }
 
 }  // namespace linkproof

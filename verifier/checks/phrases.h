@@ -1,7 +1,7 @@
 // Wording that several rules share.
 #pragma once
 
-#include "checks/finding.h"
+#include "finding/finding.h"
 #include "tree/tree.h"
 
 namespace linkproof {

@@ -13,9 +13,9 @@ void checkPlatforms(const Unit& unit, Findings& findings) {
       if (node.host || node.system || node.image->runsOn(platform)) continue;
       const bool isRoot = &node == &process.nodes[process.root];
       Finding finding =
-          unit.about("platform-mismatch", isRoot ? node : process.nodes[node.loadedBy.value_or(0)]);
+          unit.about(Fault::MixedCLibraries, isRoot ? node : process.nodes[node.loadedBy.value_or(0)],
+                     {platformName(platform).str()});
       const BuildTarget* owner = unit.ownerOf(node.place);
-      finding.headline = cat("mixes C libraries in a ", platformName(platform), " process");
       finding.library = fileName(node.place.path);
       finding.details = {
           {"found", cat(describe(node.place, owner), ", built for ", node.image->systemName())}};

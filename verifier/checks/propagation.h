@@ -1,7 +1,7 @@
 // Whether the architecture, and what travels with it, reaches every part of a CMake project.
 #pragma once
 
-#include "checks/finding.h"
+#include "finding/finding.h"
 #include "image/store.h"
 
 namespace linkproof {

@@ -13,33 +13,34 @@ uint64_t largestPage(const Image& image) {
                                                     : kSmallestPage;
 }
 
+// A segment is mapped from the file, so its offset and address must agree within a page.
+std::optional<Fault> faultOf(const Image& image) {
+  const auto anySegment = [&](const auto& test) { return llvm::any_of(image.elf.segments, test); };
+  const auto skewed = [](const Segment& segment, uint64_t size) {
+    return size > 1 && (segment.address - segment.offset) % size != 0;
+  };
+  if (anySegment([&](const Segment& segment) { return skewed(segment, kSmallestPage); }))
+    return Fault::SkewedInPage;
+  if (anySegment([&](const Segment& segment) { return skewed(segment, segment.alignment); }))
+    return Fault::SkewedInAlignment;
+  const uint64_t page = largestPage(image);
+  if (page > kSmallestPage && anySegment([&](const Segment& segment) { return segment.alignment < page; }))
+    return Fault::SmallPages;
+  return std::nullopt;
+}
+
 }  // namespace
 
-// A segment is mapped from the file, so its offset and address must agree within a page.
 void checkSegments(const Unit& unit, Findings& findings) {
   for (const auto& [process, node] : unit.ownImages()) {
-    const std::vector<Segment>& segments = node->image->elf.segments;
-    const auto skewed = [](const Segment& segment, uint64_t size) {
-      return size > 1 && (segment.address - segment.offset) % size != 0;
-    };
+    const std::optional<Fault> fault = faultOf(*node->image);
+    if (!fault) continue;
     const uint64_t page = largestPage(*node->image);
-    Finding finding = unit.about("segment-misaligned", *node);
-    finding.fix = "link it again; if patchelf edited it, use a newer patchelf, and strip before, not after";
-    if (llvm::any_of(segments, [&](const Segment& segment) { return skewed(segment, kSmallestPage); })) {
-      finding.headline = "will not load: a segment's offset and address disagree within a page";
-    } else if (llvm::any_of(segments,
-                            [&](const Segment& segment) { return skewed(segment, segment.alignment); })) {
-      finding.severity = Severity::Warning;
-      finding.headline =
-          "will not load before glibc 2.35: a segment's offset and address disagree within its alignment";
-    } else if (page > kSmallestPage &&
-               llvm::any_of(segments, [&](const Segment& segment) { return segment.alignment < page; })) {
-      finding.severity = Severity::Warning;
-      finding.headline = cat("will not load on a kernel with ", page / 1024, " KB pages");
-      finding.fix = cat("link with -Wl,-z,max-page-size=", page);
-    } else {
-      continue;
-    }
+    Finding finding = unit.about(*fault, *node, {cat(page / 1024)});
+    finding.fix =
+        fault == Fault::SmallPages
+            ? cat("link with -Wl,-z,max-page-size=", page)
+            : "link it again; if patchelf edited it, use a newer patchelf, and strip before, not after";
     finding.group = finding.headline;
     findings.push_back(std::move(finding));
   }

@@ -18,8 +18,7 @@ void checkSignatures(const Unit& unit, Findings& findings) {
   const Strings problems = signatureProblems(images);
   for (const auto& [node, problem] : llvm::zip(nodes, problems)) {
     if (problem.empty()) continue;
-    Finding finding = unit.about("signature-invalid", *node);
-    finding.headline = "will be killed when it is loaded";
+    Finding finding = unit.about(Fault::BadSignature, *node);
     finding.details = {{"cause", problem}};
     finding.fix = "sign it after the last step that changes it: codesign --force --sign - FILE";
     finding.group = "signature";

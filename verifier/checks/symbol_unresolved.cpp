@@ -19,12 +19,13 @@ std::string rawName(const Import& import) {
 
 Finding unresolved(const Unit& unit, const Node& user, const Unbound& unbound) {
   const Import& import = *unbound.import;
-  Finding finding = unit.about("symbol-unresolved", user);
-  finding.headline = "will not load";
+  const Edge* edge = import.library >= 0 ? &user.edges[static_cast<size_t>(import.library)] : nullptr;
+  Finding finding =
+      unit.about(edge != nullptr && edge->delayed ? Fault::DelayedSymbolMissing : Fault::SymbolMissing, user);
+  finding.aspect = import.version;
   finding.rawSymbol = rawName(import);
   finding.symbol = sourceName(user.image->format, finding.rawSymbol);
   finding.library = unbound.library;
-  const Edge* edge = import.library >= 0 ? &user.edges[static_cast<size_t>(import.library)] : nullptr;
   if (finding.library.empty() && edge != nullptr) finding.library = edge->name;
   finding.details = {{"needs", cat(finding.symbol, import.version.empty() ? "" : "@", import.version)}};
   if (!finding.library.empty()) {
@@ -35,10 +36,6 @@ Finding unresolved(const Unit& unit, const Node& user, const Unbound& unbound) {
     finding.fix =
         "define it, or link the library that does; if the program that loads this file provides it, name "
         "that as its host";
-  }
-  if (edge != nullptr && edge->delayed) {
-    finding.severity = Severity::Warning;
-    finding.headline = "will fail at a call into a delay-loaded DLL";
   }
   return finding;
 }
@@ -68,9 +65,7 @@ struct Batch {
 using Batches = llvm::MapVector<const Image*, Batch>;
 
 Finding underlinked(const Unit& unit, const Batch& batch) {
-  Finding finding = unit.about("underlinked", *batch.user);
-  finding.severity = Severity::Warning;
-  finding.headline = cat("leaves ", counted(batch.imports.size(), "symbol"), " to a host that is not known");
+  Finding finding = unit.about(Fault::HostUnknown, *batch.user, {counted(batch.imports.size(), "symbol")});
   finding.details = {{"needs", batch.examples()}};
   finding.fix = "link the libraries that define them, or name the program that loads it with --host";
   finding.group = "underlinked";
@@ -78,17 +73,15 @@ Finding underlinked(const Unit& unit, const Batch& batch) {
 }
 
 Finding unverified(const Unit& unit, const Batches& batches, bool ofHost) {
-  Finding finding = unit.about("symbol-unresolved", *batches.front().second.user);
-  finding.severity = Severity::Unverified;
   Strings libraries;
   size_t imports = 0;
   for (const auto& [image, batch] : batches) {
     imports += batch.imports.size();
     for (const std::string& library : batch.libraries) addOnce(libraries, library);
   }
-  finding.headline = cat(
-      batches.size() == 1 ? "has " : cat("and ", counted(batches.size() - 1, "other image"), " have "),
-      counted(imports, "import"), " from ", ofHost ? "a host that is" : "libraries that are", " not at hand");
+  Finding finding =
+      unit.about(Fault::SymbolsUnseen, *batches.front().second.user, {counted(imports, "import")});
+  finding.aspect = ofHost ? "host" : "";
   if (!ofHost) finding.details = {{"needs", abridged(libraries, 6)}};
   finding.fix = ofHost ? "name the executable with --host" : "give the target's root or SDK with --sysroot";
   return finding;
@@ -120,7 +113,8 @@ void checkSymbols(const Unit& unit, Findings& findings) {
         if (!hosted.contains(user.image)) loose[user.image].add(user, unbound);
       } else if (reported.emplace(user.image, cat(rawName(import), unbound.library)).second) {
         findings.push_back(unresolved(unit, user, unbound));
-        findings.back().origin = {&process, &unbound};
+        findings.back().import = unit.openImports.size();
+        unit.openImports.emplace_back(&process, &unbound);
       }
     }
   }

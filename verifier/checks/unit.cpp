@@ -43,8 +43,8 @@ const BuildTarget* Unit::ownerOf(const Place& place) const {
   return build != nullptr && place.tree == &disk() ? build->ownerOf(place.path) : nullptr;
 }
 
-Finding Unit::about(StringRef rule, const Place& place, StringRef arch) const {
-  Finding finding{.rule = rule, .file = place.display(), .arch = arch.str()};
+Finding Unit::about(Fault fault, const Place& place, StringRef arch, const Strings& words) const {
+  Finding finding(fault, place.display(), arch, words);
   if (place.tree == &disk()) finding.diskPath = place.path;
   return finding;
 }

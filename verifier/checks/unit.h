@@ -1,7 +1,7 @@
 // What is checked as a whole: the named files, one directory, or one package.
 #pragma once
 
-#include "checks/policy.h"
+#include "finding/policy.h"
 #include "loader/simulation.h"
 
 namespace linkproof {
@@ -26,6 +26,7 @@ struct Unit {
   Environment environment;
   Hosts hosts;
   std::vector<Process> processes;
+  mutable std::vector<std::pair<const Process*, const Unbound*>> openImports;
 
   /// Loads every slice of every file.
   void load();
@@ -37,9 +38,9 @@ struct Unit {
   const BuildTarget* ownerOf(const Place& place) const;
 
   /// A finding about a file.
-  Finding about(StringRef rule, const Place& place, StringRef arch) const;
-  Finding about(StringRef rule, const Node& node) const {
-    return about(rule, placeOf(node), node.image->arch);
+  Finding about(Fault fault, const Place& place, StringRef arch, const Strings& words = {}) const;
+  Finding about(Fault fault, const Node& node, const Strings& words = {}) const {
+    return about(fault, placeOf(node), node.image->arch, words);
   }
 
   /// Each image that is the user's to mend, once, with the first process that holds it.

@@ -22,8 +22,10 @@ void checkVersions(const Unit& unit, Findings& findings) {
     for (const auto& [index, need, provider] : process.missingVersions) {
       const Node& user = process.nodes[index];
       const Node& library = process.nodes[provider];
-      Finding finding = unit.about("version-unresolved", user);
-      finding.headline = "will not load";
+      // This machine's libraries only stand in for those of a package's target.
+      const bool standsIn =
+          library.system && unit.environment.selfContained && unit.environment.sysroot == nullptr;
+      Finding finding = unit.about(standsIn ? Fault::VersionUnseen : Fault::VersionMissing, user);
       finding.library = need->library;
       finding.symbol = finding.rawSymbol = need->version;
       Strings symbols;
@@ -38,12 +40,7 @@ void checkVersions(const Unit& unit, Findings& findings) {
       finding.fix =
           cat("load a newer ", need->library, ", or build against the oldest one that the target has");
       finding.group = library.place.display();
-      // This machine's libraries only stand in for those of a package's target.
-      if (library.system && unit.environment.selfContained && unit.environment.sysroot == nullptr) {
-        finding.severity = Severity::Unverified;
-        finding.headline = "needs a newer system library than this machine's";
-        finding.fix = "give the target's root with --sysroot";
-      }
+      if (standsIn) finding.fix = "give the target's root with --sysroot";
       findings.push_back(std::move(finding));
     }
   }

@@ -14,16 +14,11 @@ void checkNames(const Package& wheel, Findings& findings) {
   const std::vector<WheelTag> named = tagsInFileName(fileName(wheel.path));
   const std::vector<WheelTag> recorded = tagsInWheelFile(wheel);
   if (named == recorded && !named.empty()) return;
-  Finding finding{.rule = "wheel-tag-mismatch", .file = wheel.path};
+  const bool renamed = named.empty() && !recorded.empty();
+  Finding finding(renamed ? Fault::NotNamedAsWheel : Fault::TagsDisagree, wheel.path, "");
   finding.details = {{"name", tagList(named)}, {"WHEEL", tagList(recorded)}};
-  if (named.empty() && !recorded.empty()) {
-    finding.severity = Severity::Warning;
-    finding.headline = "is not named as a wheel, so installers will refuse it";
-    finding.fix = "name it DISTRIBUTION-VERSION-PYTHON-ABI-PLATFORM.whl";
-  } else {
-    finding.headline = "has other tags in its name than in its .dist-info/WHEEL";
-    finding.fix = "change tags with `wheel tags`, which rewrites both, and not by renaming the file";
-  }
+  finding.fix = renamed ? "name it DISTRIBUTION-VERSION-PYTHON-ABI-PLATFORM.whl"
+                        : "change tags with `wheel tags`, which rewrites both, and not by renaming the file";
   findings.push_back(std::move(finding));
 }
 
@@ -60,10 +55,9 @@ void checkModuleNames(const Unit& unit, const std::vector<WheelTag>& tags, Findi
     });
     if (unserved == tags.end() || unserved->platform == "any") continue;
     const std::string abi = abiOfModule(fileName(builds.front()->place.path)).value_or("");
-    Finding finding = unit.about("wheel-tag-mismatch", builds.front()->place, "");
-    finding.headline = "will not be imported by every Python that installs the wheel";
-    finding.details = {{"tag", cat(unserved->python, "-", unserved->abi)},
-                       {"found", cat("its name is for ", abi, " only")}};
+    Finding finding = unit.about(Fault::PythonTagBroken, builds.front()->place, "");
+    finding.aspect = cat(unserved->python, "-", unserved->abi);
+    finding.details = {{"tag", finding.aspect}, {"found", cat("its name is for ", abi, " only")}};
     finding.fix = cat("build it with the Python that the tag names, or tag the wheel ",
                       abi.starts_with("cp") ? cat(StringRef(abi).rtrim("dmtu"), "-") : "", abi);
     finding.group = finding.fix;
@@ -75,11 +69,9 @@ void checkPlatformTag(const Unit& unit, const std::string& tag, const Lazy<std::
                       Findings& findings) {
   const std::optional<WheelPlatform> platform = parsePlatformTag(tag);
   if (!platform && tag != "any") {
-    findings.push_back({.rule = "wheel-tag-mismatch",
-                        .severity = Severity::Unverified,
-                        .file = unit.package->path,
-                        .headline = cat("has the platform tag ", tag, ", whose promises are not known"),
-                        .fix = "check the tag by hand"});
+    Finding& finding = findings.emplace_back(Fault::PlatformTagUnknown, unit.package->path, "", Strings{tag});
+    finding.aspect = tag;
+    finding.fix = "check the tag by hand";
     return;
   }
   for (const UnitFile* entry : loadableFiles(unit)) {
@@ -91,9 +83,9 @@ void checkPlatformTag(const Unit& unit, const std::string& tag, const Lazy<std::
       const auto broken = platform ? brokenPromise(unit, *entry, *platform, arch)
                                    : cat("it is a binary for ", first.systemName());
       if (!broken) continue;
-      Finding finding = unit.about("wheel-tag-mismatch", entry->place, arch);
-      if (launcher) finding.severity = Severity::Warning;
-      finding.headline = "does not keep the promise of the wheel's tag";
+      Finding finding =
+          unit.about(launcher ? Fault::ForeignLauncher : Fault::PlatformTagBroken, entry->place, arch);
+      finding.aspect = tag;
       finding.details = {{"tag", tag}, {"found", *broken}};
       finding.fix = advice.get([&] {
         const std::optional<std::string> best = bestPlatformTag(unit);

@@ -124,11 +124,8 @@ int runLink(Session& session) {
   // The build's facts grow with the project, and only say whom to blame. A healthy link never reads them.
   if (*status != 0 || !report.findings.empty()) {
     if (Error error = session.openBuild(foldedPath(absolutePath(user)))) return complain(std::move(error));
-    report.findings = checkLinkInputs(link, user, session.buildOrNull());
-  }
-  for (Finding& finding : report.findings) {
-    // Too new a library is a warning only where the user's system may bring its own copy.
-    if (options.selfContained || session.minOs) finding.severity = Severity::Error;
+    report.findings =
+        checkLinkInputs(link, user, session.buildOrNull(), options.selfContained || session.minOs);
   }
   if (*status != 0) llvm::move(explainFailure(session, link, user), std::back_inserter(report.findings));
   const ExitStatus verdict =

@@ -5,7 +5,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "checks/catalog.h"
+#include "finding/topics.h"
 #include "report/report.h"
 #include "tree/tree.h"
 

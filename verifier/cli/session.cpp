@@ -1,7 +1,7 @@
 #include "cli/session.h"
 
 #include "base/parallel.h"
-#include "checks/catalog.h"
+#include "finding/topics.h"
 
 namespace linkproof {
 

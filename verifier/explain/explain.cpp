@@ -105,8 +105,8 @@ void explainImage(const Unit& unit, const Process& process, size_t user,
   Users users = usersAmong(linkInputs, image.arch, names, unit.store());
   const BuildTarget* target = compiledOwner(unit.build, path);
   for (const auto& [name, finding] : llvm::zip(names, findings)) {
-    const bool leftToLoader =
-        image.format == Format::MachO && finding->origin.unbound->import->library == Import::kAnywhere;
+    const bool leftToLoader = image.format == Format::MachO &&
+                              unit.openImports[*finding->import].second->import->library == Import::kAnywhere;
     explainOne({name, evidence, image.format, unit.build, target, nullptr, leftToLoader}, users[name.raw],
                *finding);
   }
@@ -139,11 +139,11 @@ std::vector<Provider> providersOfLink(const Link& link, StringRef arch, const Bu
 void explainLoadFailures(const Unit& unit, Findings& findings) {
   llvm::MapVector<std::pair<const Process*, size_t>, std::vector<Finding*>> byImage;
   for (Finding& finding : findings) {
-    if (finding.origin.process != nullptr)
-      byImage[{finding.origin.process, finding.origin.unbound->node}].push_back(&finding);
+    if (!finding.import) continue;
+    const auto& [process, unbound] = unit.openImports[*finding.import];
+    byImage[{process, unbound->node}].push_back(&finding);
   }
   for (const auto& [image, ofImage] : byImage) explainImage(unit, *image.first, image.second, ofImage);
-  for (Finding& finding : findings) finding.origin = {};
 }
 
 Findings explainLinkFailure(const Link& link, const std::string& user, const Build* build,
@@ -163,7 +163,7 @@ Findings explainLinkFailure(const Link& link, const std::string& user, const Bui
     if (names.empty()) continue;
     const Evidence evidence(providersOfLink(link, arch, build, store), names);
     for (const auto& [name, undefined] : llvm::zip(names, resolution.undefined)) {
-      Finding finding{.rule = "symbol-unresolved", .file = user, .arch = arch, .headline = "does not link"};
+      Finding finding(Fault::SymbolUndefined, user, arch);
       finding.rawSymbol = name.raw;
       finding.symbol = name.text;
       finding.details = {{"needs", finding.symbol}};

@@ -14,13 +14,14 @@ void writeJson(const Report& report, const Style& /*style*/, llvm::raw_ostream& 
     json.attributeArray("findings", [&] {
       for (const Finding& finding : report.findings) {
         json.object([&] {
-          field("rule", finding.rule);
+          field("rule", ruleName(finding.rule()));
           field("severity", severityName(finding.severity));
           field("file", finding.file);
           field("arch", finding.arch);
           field("symbol", finding.symbol);
           field("raw_symbol", finding.rawSymbol);
           field("library", finding.library);
+          field("aspect", finding.aspect);
           field("cause", finding.cause);
           field("message", finding.message());
           field("fix", finding.fix);

@@ -3,7 +3,7 @@
 
 #include <llvm/Support/raw_ostream.h>
 
-#include "checks/finding.h"
+#include "finding/finding.h"
 
 namespace linkproof {
 

@@ -1,7 +1,7 @@
 #include <llvm/Support/JSON.h>
 
 #include "base/path.h"
-#include "checks/catalog.h"
+#include "finding/topics.h"
 #include "report/names.h"
 #include "report/report.h"
 
@@ -36,7 +36,7 @@ Object sarifResult(const Finding& finding) {
   const SourceLine where = finding.definedAt.value_or(SourceLine{finding.file});
   Object location{{"artifactLocation", Object{{"uri", uriOf(workspacePath(where.file))}}}};
   if (finding.definedAt) location["region"] = Object{{"startLine", where.line}};
-  return Object{{"ruleId", finding.rule},
+  return Object{{"ruleId", ruleName(finding.rule())},
                 {"level", finding.severity == Severity::Unverified ? "note" : severityName(finding.severity)},
                 {"message", Object{{"text", messageText(cat(finding.message(), "; fix: ", finding.fix))}}},
                 {"locations", Array{Object{{"physicalLocation", std::move(location)}}}}};

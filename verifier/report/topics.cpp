@@ -5,8 +5,9 @@
 namespace linkproof {
 
 void writeTopic(const Topic& topic, llvm::raw_ostream& out) {
-  out << topic.name << " (" << (topic.severity.empty() ? "a cause of symbol-unresolved" : topic.severity)
-      << ")\n  " << topic.meaning << "\n  Example: " << topic.example << "\n  Fix: " << topic.fix << "\n";
+  const std::optional<Rule> rule = ruleNamed(topic.name);
+  out << topic.name << " (" << (rule ? severitiesOf(*rule) : "a cause of symbol-unresolved") << ")\n  "
+      << topic.meaning << "\n  Example: " << topic.example << "\n  Fix: " << topic.fix << "\n";
 }
 
 void writeTopicList(llvm::raw_ostream& out) {
@@ -19,7 +20,7 @@ void writeTopicList(llvm::raw_ostream& out) {
 
 void writeTopicsAsMarkdown(llvm::raw_ostream& out) {
   out << "# Rules and causes\n\n"
-         "<!-- Made by `linkproof explain --markdown` from verifier/checks/catalog.cpp. -->\n\n"
+         "<!-- Made by `linkproof explain --markdown` from verifier/finding/topics.cpp. -->\n\n"
          "A finding has one of three severities.\n\n"
          "- **error**: the loader refuses the file, a call will abort, or the file lacks what was asked "
          "for.\n"
@@ -30,7 +31,7 @@ void writeTopicsAsMarkdown(llvm::raw_ostream& out) {
          "Only errors fail a run, unless it is strict.\n\n## Rules\n";
   const auto write = [&](const Topic& topic) {
     out << "\n### " << topic.name << "\n\n" << topic.meaning << "\n\n";
-    if (!topic.severity.empty()) out << "- Severity: " << topic.severity << ".\n";
+    if (const auto rule = ruleNamed(topic.name)) out << "- Severity: " << severitiesOf(*rule) << ".\n";
     out << "- Example: " << topic.example << "\n- Fix: " << topic.fix << "\n";
   };
   llvm::for_each(rules(), write);

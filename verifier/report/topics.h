@@ -3,7 +3,7 @@
 
 #include <llvm/Support/raw_ostream.h>
 
-#include "checks/catalog.h"
+#include "finding/topics.h"
 
 namespace linkproof {
 

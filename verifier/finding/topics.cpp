@@ -1,145 +1,141 @@
-#include "checks/catalog.h"
+#include "finding/topics.h"
 
 namespace linkproof {
 namespace {
 
 constexpr Topic kRules[] = {
-    {"arch-missing", "error", "The file lacks a slice that was asked for.",
+    {"arch-missing", "The file lacks a slice that was asked for.",
      "The project asks for arm64 and x86_64, and a `--target` flag leaves one library with x86_64 alone.",
      "Build it for every architecture, and remove the flag that overrides the project's."},
-    {"arch-mismatch", "error", "A library, link input or archive member lacks the slice that its user needs.",
+    {"arch-mismatch", "A library, link input or archive member lacks the slice that its user needs.",
      "An arm64 extension links a dylib that an autotools project built for the x86_64 build machine.",
      "Build the dependency for that architecture. `linkproof_forward_toolchain` gives an external project "
      "what it needs."},
-    {"arch-not-propagated", "error; warning if it may be a host tool",
+    {"arch-not-propagated",
      "A target or subproject is configured without an architecture that the project asked for.",
      "`ExternalProject_Add` passes no `CMAKE_OSX_ARCHITECTURES`, or passes a list that splits at its "
      "semicolon.",
      "Pass the arguments from `linkproof_forward_toolchain`, or list a code generator under `HOST_TOOLS`."},
-    {"platform-mismatch", "error", "The CPU is right and the system is wrong.",
+    {"platform-mismatch", "The CPU is right and the system is wrong.",
      "An arm64 simulator library is linked for an iPhone, or a glibc library is loaded by a musl program.",
      "Build the dependency with the same SDK or toolchain as its user."},
-    {"library-not-found", "error; warning for a delay-loaded DLL",
-     "The loader will not find a library. Its symbols are then not reported one by one.",
+    {"library-not-found", "The loader will not find a library. Its symbols are then not reported one by one.",
      "A module needs `@rpath/libx.dylib` and has no `LC_RPATH`, or its `$ORIGIN` is one level off after "
      "install.",
      "Ship the library, and give the file that needs it a run path to it."},
-    {"symbol-unresolved", "error; warning for a delay-loaded DLL",
-     "Nothing that is loaded exports a symbol that is imported.",
+    {"symbol-unresolved", "Nothing that is loaded exports a symbol that is imported.",
      "A module linked with `-undefined dynamic_lookup` uses a function that no source file defines.",
      "Follow the finding's cause. If the program that loads the file provides the symbol, name it with "
      "`--host`."},
-    {"version-unresolved", "error", "An ELF symbol version is missing from the library that is found.",
+    {"version-unresolved", "An ELF symbol version is missing from the library that is found.",
      "A module needs `GLIBCXX_3.4.30`, and the target's libstdc++ stops at `GLIBCXX_3.4.28`.",
      "Build against the oldest library that you support, or ship a newer one."},
-    {"min-os-too-new", "error; warning if no floor was stated, or for a prebuilt library in a build",
+    {"min-os-too-new",
      "The file, or a dependency, needs a newer macOS or glibc than the floor, or than its user.",
      "The deployment target is 11.0, and an external project that never got it builds for 14.0.",
      "Build it for the older system, or raise the floor."},
-    {"external-dependency", "error",
+    {"external-dependency",
      "What should be self-contained needs a file outside it that is no system library.",
      "A wheel's extension loads `/Users/runner/build/libx.dylib`, which only the builder has.",
      "Ship the library and load it by a relative path, or link it statically."},
-    {"absolute-rpath", "warning",
-     "What should be self-contained searches a directory of the machine that built it.",
+    {"absolute-rpath", "What should be self-contained searches a directory of the machine that built it.",
      "A Node module keeps the run path `/Users/runner/work/lib`.",
      "Remove the run path, or make it relative to `@loader_path` or `$ORIGIN`."},
-    {"wheel-tag-mismatch", "error",
+    {"wheel-tag-mismatch",
      "A wheel's tag, or an npm package's `os`, `cpu` or `libc`, promises what the contents lack.",
      "A `manylinux_2_17_x86_64` wheel needs `GLIBC_2.34`.",
      "Build for the tag, or use the tag that the finding prints."},
-    {"signature-invalid", "error", "An arm64 Mach-O file is unsigned, or was changed after it was signed.",
+    {"signature-invalid", "An arm64 Mach-O file is unsigned, or was changed after it was signed.",
      "An installer rewrites a path inside a dylib, and does not sign it again.",
      "Run `codesign --force --sign -` on it after the last change."},
-    {"executable-stack", "error for a module or in a package; otherwise warning",
+    {"executable-stack",
      "A library asks for an executable stack, so glibc 2.41 and later refuse to `dlopen` it.",
      "One assembly file has no `.note.GNU-stack` section.",
      "Add the section, or link with `-Wl,-z,noexecstack`."},
-    {"duplicate-load-command", "error if built with SDK 26 or later; otherwise warning",
+    {"duplicate-load-command",
      "An `LC_RPATH` or a dylib appears twice. macOS 15.4 refuses a repeated run path in older files too.",
      "Both the toolchain's flags and the project's add the same `-rpath`.", "Pass it once."},
-    {"segment-misaligned", "error; warning if only larger pages or an older glibc refuse it",
-     "An ELF segment cannot be mapped.",
+    {"segment-misaligned", "An ELF segment cannot be mapped.",
      "An arm64 library is aligned to 4 KB, and the user's kernel has 64 KB pages.",
      "Link with `-Wl,-z,max-page-size=65536`, or link again in place of editing the file."},
-    {"duplicate-definition", "warning; error for a flag that is registered twice",
-     "One global lives in two loaded images.",
+    {"duplicate-definition", "One global lives in two loaded images.",
      "Static gflags is linked into two shared libraries, and the program aborts at start.",
      "Put the definition into one shared library, and link the other to it."},
-    {"module-init-missing", "error; warning if the file may be no extension",
+    {"module-init-missing",
      "A Python or Node extension does not export the entry point that its name calls for.",
      "`fast.cpython-312-darwin.so` exports `PyInit__fast`.",
      "Make the names agree, and export the function."},
-    {"underlinked", "warning",
-     "A library that nothing at hand loads leaves symbols to a host that is not known.",
+    {"underlinked", "A library that nothing at hand loads leaves symbols to a host that is not known.",
      "A plugin in a directory calls back into a program that is not there.",
      "Link the libraries that it uses, or name its host with `--host`."},
-    {"file-unreadable", "error", "A file met on the way starts as a binary and is cut short or corrupt.",
+    {"file-unreadable", "A file met on the way starts as a binary and is cut short or corrupt.",
      "A copy was interrupted, and a library ends inside its first segment.",
      "Build, copy or download it again."},
 };
 
 constexpr Topic kCauses[] = {
-    {"shadowed-library", "", "A library of the same name, later on the search path, exports the symbol.",
+    {"shadowed-library", "A library of the same name, later on the search path, exports the symbol.",
      "An old `libx.so.1` in the first run path hides the new one in the second.",
      "Remove the old copy, or reorder the run paths."},
-    {"wrong-architecture", "", "Only another slice, or an input that the linker ignored, defines the symbol.",
+    {"wrong-architecture", "Only another slice, or an input that the linker ignored, defines the symbol.",
      "A source file with x86 intrinsics is left out of the arm64 slice, and nothing replaces it.",
      "Compile a definition for this architecture too."},
-    {"archive-order", "", "An archive earlier on a GNU ld or gold command line defines the symbol.",
+    {"archive-order", "An archive earlier on a GNU ld or gold command line defines the symbol.",
      "`-lbase -lnet`, where `libnet.a` uses `libbase.a`.",
      "Declare the dependency between the two, or put the archive later."},
-    {"hidden-visibility", "", "A linked library defines the symbol and does not export it.",
+    {"hidden-visibility", "A linked library defines the symbol and does not export it.",
      "The library is built with `-fvisibility=hidden`, and a function lacks its export macro.",
      "Export the symbol."},
-    {"gflags-type-mismatch", "", "A flag is declared with one type and defined with another.",
+    {"gflags-type-mismatch", "A flag is declared with one type and defined with another.",
      "`DECLARE_int32(port)` against `DEFINE_int64(port, ...)`.", "Use the same type in both."},
-    {"gflags-mode-mismatch", "",
+    {"gflags-mode-mismatch",
      "One side was built with gflags and the other without, so the flag has two names.",
      "A module needs `fLB::FLAGS_x`, and its library exports a plain `FLAGS_x`.",
      "Build both with the same gflags setting."},
-    {"stdlib-mismatch", "", "The same function exists for the other C++ standard library.",
+    {"stdlib-mismatch", "The same function exists for the other C++ standard library.",
      "One side has `std::__1::string` from libc++, the other `std::string` from libstdc++.",
      "Build both with the same `-stdlib`."},
-    {"cxx-abi-mismatch", "", "The same function exists for libstdc++'s other string ABI.",
+    {"cxx-abi-mismatch", "The same function exists for libstdc++'s other string ABI.",
      "Code compiled with `-D_GLIBCXX_USE_CXX11_ABI=0` uses a distribution's glog.",
      "Compile both with the same value."},
-    {"namespace-changed", "", "The name exists with another version namespace or suffix.",
+    {"namespace-changed", "The name exists with another version namespace or suffix.",
      "`fmt::v9::format` against `fmt::v10::format`, `u_strlen_72` against `u_strlen_73`, `google::` against "
      "`gflags::`.",
      "Compile against the headers of the library that is linked."},
-    {"library-not-linked", "",
+    {"library-not-linked",
      "A target of this build, or a library beside a linked one or on the search path, exports the symbol.",
      "A module uses a flag of the `flags` library and does not link it.",
      "Add it with `target_link_libraries`."},
-    {"missing-extern-c", "", "One side has the C++ name of a function and the other its C name.",
+    {"missing-extern-c", "One side has the C++ name of a function and the other its C name.",
      "A C header without `extern \"C\"` is included from C++.",
      "Declare the function `extern \"C\"` on the C++ side."},
-    {"signature-changed", "", "A function of the same name exists with other parameters or constness.",
+    {"signature-changed", "A function of the same name exists with other parameters or constness.",
      "The header declares `open(char const*)`, and the library defines `open(char const*, int)`.",
      "Make the declaration and the definition agree, and rebuild both."},
-    {"rtti-mismatch", "", "A class's vtable exists and its typeinfo does not.",
+    {"rtti-mismatch", "A class's vtable exists and its typeinfo does not.",
      "Code with RTTI derives from a class in a library built with `-fno-rtti`.",
      "Use the same RTTI setting on both sides."},
-    {"key-function-missing", "",
+    {"key-function-missing",
      "A class's vtable is defined nowhere. It is emitted with the first virtual function that is not inline.",
      "A virtual destructor is declared and never defined.",
      "Define that function, and link the file that holds it."},
-    {"flag-not-defined", "", "A `FLAGS_x` is declared, and defined nowhere.",
+    {"flag-not-defined", "A `FLAGS_x` is declared, and defined nowhere.",
      "`DECLARE_bool(verbose)` with no `DEFINE_bool`.", "Define the flag in one source file."},
-    {"static-member-not-defined", "",
+    {"static-member-not-defined",
      "A static data member is used and never defined. A mangled name does not tell a class from a namespace, "
      "so the scope must "
      "have a constructor, vtable or const method at hand, be a template, be in an anonymous namespace, or "
      "start with a capital.",
      "A `static constexpr int` is passed by reference in C++14.",
      "Compile as C++17 or later, or define it in one source file."},
-    {"template-not-instantiated", "",
+    {"template-not-instantiated",
      "A template is used where its definition cannot be seen, and nothing instantiates it for these "
      "arguments.",
      "`parse<float>` is called, and the source file that defines `parse` instantiates only `parse<int>`.",
      "Move the definition into the header, or add an explicit instantiation."},
 };
+
+static_assert(std::size(kRules) == static_cast<size_t>(Rule::FileUnreadable) + 1, "each rule has one row");
 
 }  // namespace
 
@@ -149,6 +145,15 @@ llvm::ArrayRef<Topic> rules() {
 
 llvm::ArrayRef<Topic> causes() {
   return kCauses;
+}
+
+StringRef ruleName(Rule rule) {
+  return kRules[static_cast<size_t>(rule)].name;
+}
+
+std::optional<Rule> ruleNamed(StringRef name) {
+  const Topic* topic = findTopic(kRules, name);
+  return topic == nullptr ? std::nullopt : std::optional(static_cast<Rule>(topic - kRules));
 }
 
 const Topic* findTopic(llvm::ArrayRef<Topic> topics, StringRef name) {

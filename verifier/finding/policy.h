@@ -5,7 +5,7 @@
 
 #include <deque>
 
-#include "checks/finding.h"
+#include "finding/finding.h"
 
 namespace linkproof {
 
@@ -18,6 +18,7 @@ class Policy {
   /// By its raw, its plain or its demangled name.
   bool allows(StringRef rawSymbol) const;
 
+  bool ignores(const Finding& finding) const;
   void dropIgnored(Findings& findings) const;
   /// Drops what is ignored and what is said twice, and puts the rest in a fixed order.
   void apply(Findings& findings) const;
@@ -37,11 +38,10 @@ class Policy {
   };
 
   Error addGlob(StringRef text, std::deque<Glob>& globs);
-  bool ignores(const Finding& finding) const;
 
   std::deque<Glob> allowed_;
   std::deque<Glob> ignored_;
-  Strings ignoredRules_;  ///< one for each of `ignored_`
+  std::vector<Rule> ignoredRules_;  ///< one for each of `ignored_`
 };
 
 }  // namespace linkproof

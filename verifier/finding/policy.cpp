@@ -1,7 +1,7 @@
-#include "checks/policy.h"
+#include "finding/policy.h"
 
 #include "base/path.h"
-#include "checks/catalog.h"
+#include "finding/topics.h"
 #include "image/demangle.h"
 
 namespace linkproof {
@@ -23,9 +23,10 @@ Error Policy::allowUndefined(StringRef glob) {
 }
 
 Error Policy::ignore(StringRef argument) {
-  const auto [rule, glob] = argument.split(':');
-  if (findTopic(rules(), rule) == nullptr) return unknownTopic("rule", rule, topicNames(rules()));
-  ignoredRules_.push_back(rule.str());
+  const auto [name, glob] = argument.split(':');
+  const std::optional<Rule> rule = ruleNamed(name);
+  if (!rule) return unknownTopic("rule", name, topicNames(rules()));
+  ignoredRules_.push_back(*rule);
   return addGlob(glob.empty() ? "*" : glob, ignored_);
 }
 
@@ -44,8 +45,9 @@ bool Policy::ignores(const Finding& finding) const {
     const StringRef plain = StringRef(finding.rawSymbol).substr(finding.rawSymbol.starts_with("_") ? 1 : 0);
     const StringRef names[] = {
         finding.file,   fileName(finding.file), finding.library, fileName(finding.library),
-        finding.symbol, finding.rawSymbol,      plain,           finding.diskPath};
-    return rule == finding.rule &&
+        finding.symbol, finding.rawSymbol,      plain,           finding.diskPath,
+        finding.aspect};
+    return rule == finding.rule() &&
            llvm::any_of(names, [&glob = glob](StringRef name) { return glob.matches(name); });
   });
 }
@@ -57,11 +59,12 @@ void Policy::dropIgnored(Findings& findings) const {
 void Policy::apply(Findings& findings) const {
   dropIgnored(findings);
   const auto key = [](const Finding& finding) {
-    return std::tie(finding.severity, finding.file, finding.arch, finding.rule, finding.library,
-                    finding.rawSymbol, finding.headline);
+    return std::tuple(finding.severity, finding.identity(), finding.fault);
   };
+  // Several processes may meet one fault and word it differently, so the wording picks which is kept.
   llvm::sort(findings, [&](const Finding& left, const Finding& right) {
-    return key(left) != key(right) ? key(left) < key(right) : left.message() < right.message();
+    if (key(left) != key(right)) return key(left) < key(right);
+    return std::pair(left.message(), left.fix) < std::pair(right.message(), right.fix);
   });
   findings.erase(llvm::unique(findings, [&](const Finding& left,
                                             const Finding& right) { return key(left) == key(right); }),

@@ -4,12 +4,12 @@
 #include <llvm/ADT/ArrayRef.h>
 
 #include "base/error.h"
+#include "finding/rule.h"
 
 namespace linkproof {
 
 struct Topic {
   StringRef name;
-  StringRef severity;  ///< empty for a cause
   StringRef meaning;
   StringRef example;
   StringRef fix;
@@ -17,6 +17,9 @@ struct Topic {
 
 llvm::ArrayRef<Topic> rules();
 llvm::ArrayRef<Topic> causes();
+
+StringRef ruleName(Rule rule);
+std::optional<Rule> ruleNamed(StringRef name);
 
 const Topic* findTopic(llvm::ArrayRef<Topic> topics, StringRef name);
 Strings topicNames(llvm::ArrayRef<Topic> topics);

@@ -1,0 +1,27 @@
+#include "finding/finding.h"
+
+namespace linkproof {
+
+Finding::Finding(Fault fault, std::string file, StringRef arch, const Strings& words)
+    : file(std::move(file)), arch(arch), fault(fault), severity(factsOf(fault).severity) {
+  StringRef rest = factsOf(fault).headline;
+  for (const std::string& word : words) {
+    if (!rest.contains("{}")) break;
+    headline += cat(rest.split("{}").first, word);
+    rest = rest.split("{}").second;
+  }
+  headline += rest;
+}
+
+std::string Finding::title() const {
+  return cat(file, arch.empty() ? "" : cat(" (", arch, ")"), " ", headline);
+}
+
+std::string Finding::message() const {
+  std::string text = title();
+  for (const Detail& detail : details)
+    text += cat("; ", detail.label, detail.label.empty() ? "" : ": ", detail.text);
+  return text;
+}
+
+}  // namespace linkproof

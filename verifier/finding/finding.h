@@ -1,0 +1,57 @@
+// One fault in one file: what identifies it, and what the reports say of it.
+#pragma once
+
+#include <optional>
+
+#include "finding/topics.h"
+#include "project/facts.h"
+
+namespace linkproof {
+
+struct Detail {
+  StringRef label;  ///< at most six letters: "needs", "from", "found", "looked", "cause"
+  std::string text;
+};
+
+struct Finding {
+  /// `words` fill the fault's headline.
+  Finding(Fault fault, std::string file, StringRef arch, const Strings& words = {});
+
+  // Its identity, with its rule. None of these is prose, so the wording can change and a user can name one.
+  std::string file;
+  std::string arch;
+  std::string library;
+  std::string rawSymbol;
+  std::string aspect;  ///< what tells two faults apart when the rest agree: a tag, a field, a symbol version
+
+  Fault fault;
+  Severity severity;
+  std::string headline;
+  std::vector<Detail> details;
+  std::string fix;
+  std::string symbol;
+  Strings symbols;  ///< for a finding about many
+  StringRef cause;
+
+  /// Findings of one rule and severity with the same non-empty group are one entry of the text report.
+  std::string group;
+  std::string diskPath;  ///< of `file`, if it is on disk
+  std::string target;    ///< the CMake target to blame
+  std::optional<SourceLine> definedAt;
+  std::optional<size_t> import;  ///< for an unresolved symbol, its place among its unit's open imports
+
+  Rule rule() const { return factsOf(fault).rule; }
+  auto identity() const {
+    return std::tuple<StringRef, StringRef, StringRef, StringRef, StringRef, StringRef>(
+        file, arch, ruleName(rule()), library, rawSymbol, aspect);
+  }
+
+  /// "file (arch) headline".
+  std::string title() const;
+  /// The whole finding but its fix, on one line.
+  std::string message() const;
+};
+
+using Findings = std::vector<Finding>;
+
+}  // namespace linkproof
