@@ -1,5 +1,5 @@
-#include "checks/wheel_tags.h"
 #include "fuzz.h"
+#include "package/wheel_tags.h"
 
 void linkproof::fuzzOne(StringRef bytes) {
   for (const WheelTag& tag : tagsInFileName(bytes)) parsePlatformTag(tag.platform);

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "checks/wheel_tags.h"
 #include "link/command_line.h"
-#include "loader/system_libraries.h"
+#include "package/wheel_tags.h"
+#include "target/system_libraries.h"
 
 namespace linkproof {
 namespace {

@@ -210,5 +210,12 @@ TEST_F(Dyld, AStrayArchiveMemberIsNamed) {
   EXPECT_EQ(verdict("--arch arm64 intel.a"), "error arch-missing");
 }
 
+TEST_F(Dyld, AFloorAppliesToEachSystemThatHasSuchARelease) {
+  sh("OS=ios15 dylib phone.dylib 'int a;' -nostdlib; dylib mac.dylib 'int a;'");
+  EXPECT_EQ(verdict("--min-os 9.0 phone.dylib"), "error min-os-too-new");
+  EXPECT_EQ(verdict("--min-os 15.0 phone.dylib"), "");
+  EXPECT_EQ(verdict("--min-os 2.28 phone.dylib mac.dylib"), "");
+}
+
 }  // namespace
 }  // namespace linkproof

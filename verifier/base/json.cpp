@@ -63,6 +63,17 @@ std::string validUtf8(StringRef text) {
   return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
 }
 
+Strings stringsAt(const llvm::json::Object& object, StringRef key) {
+  Strings values;
+  if (const auto single = object.getString(key)) values.push_back(single->str());
+  if (const llvm::json::Array* array = object.getArray(key)) {
+    for (const llvm::json::Value& value : *array) {
+      if (const auto text = value.getAsString()) values.push_back(text->str());
+    }
+  }
+  return values;
+}
+
 Expected<llvm::json::Array> parseYamlDocuments(StringRef text) {
   if (Error error = checkParseLimits(text)) return error;
   std::string problem;

@@ -12,6 +12,9 @@ std::string validUtf8(StringRef text);
 
 Expected<llvm::json::Object> parseJsonObject(StringRef text);
 
+/// The string, or the strings of the list, under a key.
+Strings stringsAt(const llvm::json::Object& object, StringRef key);
+
 /// Each document of a YAML stream. Every scalar becomes a string.
 Expected<llvm::json::Array> parseYamlDocuments(StringRef text);
 

@@ -34,8 +34,9 @@ Strings usualArch(const Binary& archive) {
 
 void checkFile(const Unit& unit, const UnitFile& entry, Findings& findings) {
   const Binary& binary = entry.file->binary;
-  for (const std::string& arch : unit.arches.empty() && binary.archive ? usualArch(binary) : unit.arches) {
-    if (lacksArch(binary, arch)) {
+  for (const std::string& arch :
+       unit.claims.arches.empty() && binary.archive ? usualArch(binary) : unit.claims.arches) {
+    if (fitOf(binary, {.arch = arch}).lacksArch) {
       Finding finding = unit.about(Fault::NoSlice, entry.place, arch, {arch});
       finding.details = {{"found", archList(binary.arches())}};
       const BuildTarget* owner = unit.ownerOf(entry.place);
@@ -49,7 +50,7 @@ void checkFile(const Unit& unit, const UnitFile& entry, Findings& findings) {
   const auto isUntold = [](const Image& image) {
     return image.kind == ImageKind::Object && image.arch.empty();
   };
-  if (!unit.arches.empty() && llvm::any_of(binary.images, isUntold)) {
+  if (!unit.claims.arches.empty() && llvm::any_of(binary.images, isUntold)) {
     Finding finding = unit.about(Fault::UnreadBitcode, entry.place, "");
     finding.fix = "check the file that links it";
     finding.group = "bitcode";
@@ -67,8 +68,8 @@ void checkArchitectures(const Unit& unit, Findings& findings) {
       const Binary& binary = unit.store().open(host).binary;
       // A universal module may be meant for a host of each architecture.
       if (llvm::any_of(root.file->binary.images, [&](const Image& image) {
-            const Image* slice = binary.slice(image.arch);
-            return slice != nullptr && slice->format == image.format;
+            const Fit fit = fitOf(binary, {.format = image.format, .arch = image.arch});
+            return fit.image != nullptr && fit.otherSystem == nullptr;
           })) {
         continue;
       }

@@ -140,8 +140,8 @@ class ConfigurationCheck {
       finding.group = target.directory;
       findings_.push_back(std::move(finding));
     };
-    Version floor = goal_.minOs;
-    if (floor && goal_.arches.size() == 1 && goal_.platform == Platform::MacOs)
+    Version floor = goal_.system.floor;
+    if (floor && goal_.arches.size() == 1 && goal_.system.platform == Platform::MacOs)
       floor = std::max(floor, oldestMacOs(goal_.arches[0]));
     if (floor && Version::parse(target.toolchain.minOs).value_or(Version{}) > floor) {
       differs(Fault::TargetTooNew, "CMAKE_OSX_DEPLOYMENT_TARGET", target.toolchain.minOs, build_.asked.minOs);
@@ -163,11 +163,11 @@ class ConfigurationCheck {
 }  // namespace
 
 Goal goalOf(const Build& build, const Store& store) {
-  Goal goal{.minOs = Version::parse(build.asked.minOs).value_or(Version{})};
+  Goal goal{.system = {.floor = Version::parse(build.asked.minOs).value_or(Version{})}};
   const Binary& probe = store.open(onDisk(build.probe)).binary;
   if (!probe.images.empty() && !probe.images.front().arch.empty()) {
-    goal.format = probe.images.front().format;
-    if (goal.format == Format::MachO) goal.platform = probe.images.front().platform();
+    goal.system.format = probe.images.front().format;
+    if (goal.system.format == Format::MachO) goal.system.platform = probe.images.front().platform();
   }
   goal.askedByName = !build.asked.arches.empty() && !isOpen(build.asked.arches);
   if (isOpen(build.asked.arches)) return goal;

@@ -2,8 +2,6 @@
 // set what its cache does not show. Its cache then tells what it was given.
 #include <map>
 
-#include "checks/members.h"
-#include "checks/min_os_too_new.h"
 #include "checks/phrases.h"
 #include "checks/propagation.h"
 
@@ -142,8 +140,9 @@ class ExternalCheck {
   }
 
   void checkArch(const std::string& directory, const Child& child, const std::string& arch) {
-    if (!llvm::all_of(child.products,
-                      [&](const Product& product) { return lacksArch(*product.binary, arch); }))
+    if (!llvm::all_of(child.products, [&](const Product& product) {
+          return fitOf(*product.binary, {.arch = arch}).lacksArch;
+        }))
       return;
     const bool byVariable = goal_.askedByName && !child.cache.empty();
     const Product& first = child.products.front();
@@ -164,25 +163,23 @@ class ExternalCheck {
 
   void checkSystem(const std::string& directory, const Child& child) {
     const auto fits = [&](const Product& product) {
-      const Image& image = product.binary->images.front();
-      return !goal_.format || (image.format == *goal_.format && image.runsOn(goal_.platform));
+      return fitOf(*product.binary, goal_.system).otherSystem == nullptr;
     };
     if (const Product& first = child.products.front(); llvm::none_of(child.products, fits)) {
-      const StringRef wanted = goal_.platform == Platform::Unknown
-                                   ? formatName(goal_.format.value_or(Format::Elf))
-                                   : platformName(goal_.platform);
-      Finding finding = about(Fault::ExternalOfOtherPlatform, directory, child, wanted);
-      addSetting(child, "CMAKE_OSX_SYSROOT", goal_.format == Format::MachO ? build_.asked.sysroot : "",
+      Finding finding = about(Fault::ExternalOfOtherPlatform, directory, child, goal_.system.systemName());
+      addSetting(child, "CMAKE_OSX_SYSROOT", goal_.system.format == Format::MachO ? build_.asked.sysroot : "",
                  finding);
       finding.details.push_back(
           {"found", cat(first.place.display(), ", built for ", first.binary->images.front().systemName())});
       return report(std::move(finding));
     }
     for (const Product& product : child.products) {
-      for (const Image& image : product.binary->images) {
-        if (!llvm::is_contained(goal_.arches, image.arch) || !isNewerThan(image, goal_.minOs)) continue;
-        Finding finding =
-            about(Fault::ExternalTooNew, directory, child, cat(image.systemName(), " ", goal_.minOs.str()));
+      for (const std::string& arch : goal_.arches) {
+        const Image* tooNew = fitOf(*product.binary, goal_.system.on(arch)).tooNew;
+        if (tooNew == nullptr) continue;
+        const Image& image = *tooNew;
+        Finding finding = about(Fault::ExternalTooNew, directory, child,
+                                cat(image.systemName(), " ", goal_.system.floor.str()));
         addSetting(child, "CMAKE_OSX_DEPLOYMENT_TARGET", build_.asked.minOs, finding);
         finding.details.push_back({"found", cat(product.place.display(), ", built for ", minOsOf(image))});
         return report(std::move(finding));

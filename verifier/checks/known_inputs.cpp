@@ -31,11 +31,11 @@ Findings checkKnownInputs(const Build& build, const BuildTarget& target, const G
   std::set<const BuildTarget*> seen;
   Strings words = {"cc"};
   collectLinkWords(build, target, built, seen, words);
-  if (!goal.format || words.size() == 1) return {};
+  if (!goal.system.format || words.size() == 1) return {};
   const auto noFile = [](const std::string&) { return std::optional<std::string>(); };
   LinkLine line = llvm::expectedToOptional(parseLinkLine(words, noFile)).value_or(LinkLine{});
-  line.format = goal.format;
-  line.platform = goal.platform;
+  line.format = goal.system.format;
+  line.platform = goal.system.platform;
   Link link = findInputs(std::move(line), {.arches = goal.arches}, store);
   // Until the build has run, a file that it makes may be stale.
   llvm::erase_if(link.inputs, [&](const LinkInput& input) {

@@ -2,7 +2,7 @@
 // library-not-found, arch-mismatch, platform-mismatch, external-dependency or file-unreadable.
 #include "checks/checks.h"
 #include "checks/phrases.h"
-#include "loader/system_libraries.h"
+#include "target/system_libraries.h"
 
 namespace linkproof {
 namespace {

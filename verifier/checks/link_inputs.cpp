@@ -16,27 +16,20 @@ class InputCheck {
 
   void check(const LinkInput& input, StringRef arch) {
     const Binary& binary = input.file->binary;
-    if (lacksArch(binary, arch)) {
+    Target target{link_.format, link_.platform, arch};
+    target.floor = floorOn(target, link_.line.minOs);
+    const Fit fit = fitOf(binary, target);
+    if (fit.lacksArch) {
       return add(Fault::InputOfOtherArch, input, nullptr, arch, archList(binary.arches()), arch);
     }
     if (binary.archive) {
       for (const Image* member : membersWithout(binary, arch, false))
         add(Fault::InputOfOtherArch, input, member, arch, member->arch, arch);
     }
-    const Image* wrongSystem = nullptr;
-    const Image* newest = nullptr;
-    for (const Image& image : binary.images) {
-      if (image.kind == ImageKind::Inert ||
-          (binary.archive ? image.arch != arch : &image != binary.slice(arch, link_.platform)))
-        continue;
-      if (image.format != link_.format || !image.runsOn(link_.platform)) wrongSystem = &image;
-      if (isNewerThan(image, link_.line.minOs) && (newest == nullptr || image.minOs > newest->minOs))
-        newest = &image;
-    }
-    if (wrongSystem != nullptr) {
-      add(Fault::InputOfOtherPlatform, input, nullptr, arch, wrongSystem->systemName(),
-          link_.platform == Platform::Unknown ? formatName(link_.format) : platformName(link_.platform));
-    } else if (newest != nullptr) {
+    if (fit.otherSystem != nullptr) {
+      add(Fault::InputOfOtherPlatform, input, nullptr, arch, fit.otherSystem->systemName(),
+          target.systemName());
+    } else if (const Image* newest = fit.tooNew) {
       const bool firm = floorIsPromised_ || (build_ != nullptr && isOfBuild(*build_, input.place.path));
       Finding finding = start(firm ? Fault::TooNew : Fault::PrebuiltTooNew, input, arch,
                               {link_.line.minOs.str(), minOsOf(*newest)});

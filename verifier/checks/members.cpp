@@ -24,14 +24,4 @@ std::vector<const Image*> membersWithout(const Binary& archive, StringRef arch, 
   return lacking;
 }
 
-bool lacksArch(const Binary& binary, StringRef arch) {
-  const bool hasCode = llvm::any_of(binary.images, [](const Image& image) {
-    return !image.arch.empty() && image.kind != ImageKind::Inert;
-  });
-  const bool hasBitcode = llvm::any_of(binary.images, [](const Image& image) {
-    return image.arch.empty() && image.kind == ImageKind::Object;
-  });
-  return hasCode && !hasBitcode && binary.slice(arch) == nullptr && !llvm::is_contained(binary.slices, arch);
-}
-
 }  // namespace linkproof

@@ -8,7 +8,4 @@ namespace linkproof {
 /// `builtAsOne`: every source was compiled for every architecture, as in a target of this build.
 std::vector<const Image*> membersWithout(const Binary& archive, StringRef arch, bool builtAsOne);
 
-/// Whether a file has nothing at all for `arch`. An empty archive, or one of bitcode, lacks nothing.
-bool lacksArch(const Binary& binary, StringRef arch);
-
 }  // namespace linkproof

@@ -5,16 +5,6 @@
 
 namespace linkproof {
 
-bool isNewerThan(const Image& image, Version floor) {
-  if (!floor || image.macho.stub || (image.format == Format::Elf) != (floor.parts[0] < 10)) return false;
-  return image.minOs >
-         std::max(floor, image.platform() == Platform::MacOs ? oldestMacOs(image.arch) : Version{});
-}
-
-std::string minOsOf(const Image& image) {
-  return cat(image.format == Format::Elf ? "glibc" : image.systemName(), " ", image.minOs.str());
-}
-
 bool isOfBuild(const Build& build, const std::string& path) {
   const BuildTarget* owner = build.ownerOf(path);
   return (owner != nullptr && owner->type != "IMPORTED") || isWithin(path, build.binaryDirectory);
@@ -35,21 +25,22 @@ void describeTooNew(const Image& image, const std::string& culprit, Version floo
 void checkMinOs(const Unit& unit, Findings& findings) {
   for (const auto& [process, node] : unit.ownImages()) {
     const Place& place = unit.placeOf(*node);
-    if (isNewerThan(*node->image, unit.minOs)) {
+    const Target target = targetOf(*node->image, unit.claims);
+    if (fitOf(*node->image, target).tooNew != nullptr) {
       const bool firm =
           unit.environment.selfContained || unit.build == nullptr || isOfBuild(*unit.build, place.path);
       Finding finding = unit.about(firm ? Fault::TooNew : Fault::PrebuiltTooNew, *node,
-                                   {unit.minOs.str(), minOsOf(*node->image)});
-      describeTooNew(*node->image, place.display(), unit.minOs, unit.build, place.path, finding);
+                                   {target.floor.str(), minOsOf(*node->image)});
+      describeTooNew(*node->image, place.display(), target.floor, unit.build, place.path, finding);
       finding.group = cat(finding.headline, finding.fix);
       findings.push_back(std::move(finding));
     }
     // An ELF file states no floor of its own: its newest glibc version is merely what it happens to use.
-    if (unit.minOs || node->image->format != Format::MachO) continue;
+    if (target.floor || node->image->format != Format::MachO) continue;
     for (const Edge& edge : node->edges) {
       if (edge.state != Edge::State::Found) continue;
       const Node& library = process->nodes[edge.node];
-      if (library.system || !isNewerThan(*library.image, node->image->minOs)) continue;
+      if (library.system || fitOf(*library.image, {.floor = node->image->minOs}).tooNew == nullptr) continue;
       Finding finding =
           unit.about(Fault::NewerThanItsUser, *node, {node->image->minOs.str(), minOsOf(*library.image)});
       describeTooNew(*library.image, unit.placeOf(library).display(), node->image->minOs, unit.build,

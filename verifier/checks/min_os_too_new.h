@@ -1,15 +1,9 @@
 #pragma once
 
 #include "finding/finding.h"
-#include "image/image.h"
+#include "target/target.h"
 
 namespace linkproof {
-
-/// Whether an image needs a newer macOS or glibc than `floor`. A floor below 10 is glibc's.
-bool isNewerThan(const Image& image, Version floor);
-
-/// "macOS 14.0", "glibc 2.34".
-std::string minOsOf(const Image& image);
 
 /// Whether a build made a file, so that it can make it again for the floor.
 bool isOfBuild(const Build& build, const std::string& path);

@@ -1,5 +1,5 @@
 #include "checks/checks.h"
-#include "loader/hosts.h"
+#include "target/hosts.h"
 
 namespace linkproof {
 namespace {

@@ -3,6 +3,7 @@
 // systems side by side, so a field is broken only if no binary suits any of its values.
 #include "checks/checks.h"
 #include "checks/wheel_platform.h"
+#include "package/npm.h"
 
 namespace linkproof {
 namespace {
@@ -35,10 +36,10 @@ bool admits(const Strings& field, const std::string& value) {
 }  // namespace
 
 void checkNpmManifest(const Unit& unit, Findings& findings) {
-  if (unit.package == nullptr || unit.package->kind != PackageKind::Npm) return;
-  const NpmManifest& manifest = unit.package->npm;
+  const auto* package = dynamic_cast<const NpmPackage*>(unit.package);
+  if (package == nullptr) return;
   const std::tuple<StringRef, const Strings&, Strings (*)(const Image&)> fields[] = {
-      {"os", manifest.os, osNames}, {"cpu", manifest.cpu, cpuNames}, {"libc", manifest.libc, libcNames}};
+      {"os", package->os, osNames}, {"cpu", package->cpu, cpuNames}, {"libc", package->libc, libcNames}};
   for (const auto& [key, field, namesOf] : fields) {
     Findings misfits;
     const std::vector<const UnitFile*> files = loadableFiles(unit);

@@ -10,7 +10,8 @@ void checkPlatforms(const Unit& unit, Findings& findings) {
     const Platform platform = process.loader->traits.platform;
     if (platform != Platform::Glibc && platform != Platform::Musl) continue;
     for (const Node& node : process.nodes) {
-      if (node.host || node.system || node.image->runsOn(platform)) continue;
+      if (node.host || node.system || fitOf(*node.image, {.platform = platform}).otherSystem == nullptr)
+        continue;
       const bool isRoot = &node == &process.nodes[process.root];
       Finding finding =
           unit.about(Fault::MixedCLibraries, isRoot ? node : process.nodes[node.loadedBy.value_or(0)],

@@ -3,6 +3,7 @@
 
 #include "finding/finding.h"
 #include "image/store.h"
+#include "target/target.h"
 
 namespace linkproof {
 
@@ -10,9 +11,7 @@ namespace linkproof {
 struct Goal {
   Strings arches;
   bool askedByName = false;  ///< by CMAKE_OSX_ARCHITECTURES, and not merely by the choice of toolchain
-  std::optional<Format> format;
-  Platform platform = Platform::Unknown;
-  Version minOs;
+  Target system;
 };
 
 /// What the project asked for, or else what its toolchain makes.

@@ -2,14 +2,10 @@
 
 #include <llvm/ADT/DenseSet.h>
 
-#include "checks/wheel_tags.h"
-
 namespace linkproof {
 
 void Unit::load() {
-  // An installer gives a wheel only to the CPUs of its tag, so a file's other slices never load.
-  const Strings shipped =
-      package != nullptr && package->kind == PackageKind::Wheel ? wheelArches(*package) : Strings();
+  const Strings shipped = package != nullptr ? package->promises().onlyFor : Strings();
   std::vector<Subject> subjects;
   for (const auto& [index, entry] : llvm::enumerate(files)) {
     indexOfFile_.try_emplace(entry.file, index);

@@ -3,6 +3,7 @@
 
 #include "finding/policy.h"
 #include "loader/simulation.h"
+#include "package/package.h"
 
 namespace linkproof {
 
@@ -18,8 +19,7 @@ struct Unit {
   std::vector<UnitFile> files;
   std::vector<std::pair<Place, std::string>> unreadable;  ///< could not be opened, and why
 
-  Strings arches;  ///< slices that must be there
-  Version minOs;
+  Claims claims;
   const Build* build = nullptr;
   const Policy* policy = nullptr;
 

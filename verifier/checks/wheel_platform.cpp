@@ -1,8 +1,7 @@
 #include "checks/wheel_platform.h"
 
-#include "checks/manylinux.h"
-#include "checks/min_os_too_new.h"
 #include "checks/phrases.h"
+#include "target/manylinux.h"
 
 namespace linkproof {
 namespace {
@@ -37,8 +36,8 @@ std::string macTag(const Unit& unit, StringRef name, StringRef oldestArch) {
   Version newest = std::max(oldestMacOs(oldestArch), Version{{10, 9}});
   for (const UnitFile* entry : loadableFiles(unit)) {
     for (const std::string& arch : expandArch(name)) {
-      const Image* image = entry->file->binary.slice(arch);
-      if (image != nullptr && isNewerThan(*image, newest)) newest = image->minOs;
+      const Image* image = fitOf(entry->file->binary, {.arch = arch, .floor = newest}).tooNew;
+      if (image != nullptr) newest = image->minOs;
     }
   }
   if (newest.parts[0] >= 11 && newest > Version{{newest.parts[0]}}) newest = {{newest.parts[0] + 1}};
@@ -76,20 +75,15 @@ std::vector<const UnitFile*> loadableFiles(const Unit& unit) {
 std::optional<std::string> brokenPromise(const Unit& unit, const UnitFile& entry,
                                          const WheelPlatform& platform, StringRef arch) {
   const Binary& binary = entry.file->binary;
-  if (binary.images.front().format != platform.format)
-    return cat("it is built for ", binary.images.front().systemName());
-  const Image* image = binary.slice(arch, platform.platform);
-  if (image == nullptr) return cat("it is ", archList(binary.arches()), ", with no ", arch);
-  // A static executable brings its own C library.
-  if (!image->runsOn(platform.platform) && !image->dependencies.empty())
-    return cat("it is built for ", image->systemName());
-  if (platform.format == Format::MachO) {
-    const Version wanted =
-        platform.version.parts[0] == 10 ? Version{{10, platform.version.parts[1], 255}} : platform.version;
-    if (isNewerThan(*image, wanted)) return cat("it needs ", minOsOf(*image));
-  }
-  if (platform.platform != Platform::Glibc) return std::nullopt;
-  const auto violation = manylinuxViolation(*image, platform.version.parts[1],
+  Target target = platform.system.on(arch);
+  // Before macOS 11 a tag names a release, and covers its updates.
+  if (target.platform == Platform::MacOs && target.floor.parts[0] == 10) target.floor.parts[2] = 255;
+  const Fit fit = fitOf(binary, target);
+  if (fit.otherSystem != nullptr) return cat("it is built for ", fit.otherSystem->systemName());
+  if (fit.image == nullptr) return cat("it is ", archList(binary.arches()), ", with no ", arch);
+  if (fit.tooNew != nullptr && target.format == Format::MachO) return cat("it needs ", minOsOf(*fit.tooNew));
+  if (target.platform != Platform::Glibc) return std::nullopt;
+  const auto violation = manylinuxViolation(*fit.image, target.floor.parts[1],
                                             [&](StringRef name) { return bundles(unit, name); });
   return violation ? std::optional(cat("it needs ", *violation)) : std::nullopt;
 }

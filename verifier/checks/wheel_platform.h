@@ -2,7 +2,7 @@
 #pragma once
 
 #include "checks/unit.h"
-#include "checks/wheel_tags.h"
+#include "package/wheel_tags.h"
 
 namespace linkproof {
 

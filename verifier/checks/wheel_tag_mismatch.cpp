@@ -1,5 +1,8 @@
+// A wheel is held to its tags: they must agree with each other, with its modules' names, and with each
+// binary.
 #include "checks/checks.h"
 #include "checks/wheel_platform.h"
+#include "package/wheel.h"
 
 namespace linkproof {
 namespace {
@@ -10,9 +13,9 @@ std::string tagList(const std::vector<WheelTag>& tags) {
   return names.empty() ? "no tag" : abridged(names, 4);
 }
 
-void checkNames(const Package& wheel, Findings& findings) {
-  const std::vector<WheelTag> named = tagsInFileName(fileName(wheel.path));
-  const std::vector<WheelTag> recorded = tagsInWheelFile(wheel);
+void checkNames(const Wheel& wheel, Findings& findings) {
+  const std::vector<WheelTag>& named = wheel.namedTags;
+  const std::vector<WheelTag>& recorded = wheel.recordedTags;
   if (named == recorded && !named.empty()) return;
   const bool renamed = named.empty() && !recorded.empty();
   Finding finding(renamed ? Fault::NotNamedAsWheel : Fault::TagsDisagree, wheel.path, "");
@@ -78,7 +81,7 @@ void checkPlatformTag(const Unit& unit, const std::string& tag, const Lazy<std::
     // Pure wheels carry launchers for other systems, as pip and setuptools do. Those are data.
     const Image& first = entry->file->binary.images.front();
     const bool launcher = first.kind == ImageKind::Executable && first.format == Format::Pe &&
-                          (!platform || platform->format != Format::Pe);
+                          (!platform || platform->system.format != Format::Pe);
     for (const std::string& arch : platform ? platform->arches : Strings{""}) {
       const auto broken = platform ? brokenPromise(unit, *entry, *platform, arch)
                                    : cat("it is a binary for ", first.systemName());
@@ -101,9 +104,10 @@ void checkPlatformTag(const Unit& unit, const std::string& tag, const Lazy<std::
 }  // namespace
 
 void checkWheelTags(const Unit& unit, Findings& findings) {
-  if (unit.package == nullptr || unit.package->kind != PackageKind::Wheel) return;
-  checkNames(*unit.package, findings);
-  const std::vector<WheelTag> tags = promisedTags(*unit.package);
+  const auto* wheel = dynamic_cast<const Wheel*>(unit.package);
+  if (wheel == nullptr) return;
+  checkNames(*wheel, findings);
+  const std::vector<WheelTag>& tags = wheel->tags();
   checkModuleNames(unit, tags, findings);
   Strings platforms;
   for (const WheelTag& tag : tags) addOnce(platforms, tag.platform);

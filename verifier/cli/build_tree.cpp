@@ -55,7 +55,7 @@ Strings outputsJudgedTogether(const Build& build) {
 void applyBuildTree(const Build& build, Session& session, Unit& unit) {
   const Goal goal = goalOf(build, session.store);
   unit.build = &build;
-  if (!unit.minOs && goal.format != Format::Elf) unit.minOs = goal.minOs;
+  if (!unit.claims.minOs && goal.system.format != Format::Elf) unit.claims.minOs = goal.system.floor;
 
   Environment& environment = unit.environment;
   const std::optional<Place>& sysroot = session.store.real(onDisk(build.asked.sysroot));
@@ -64,7 +64,7 @@ void applyBuildTree(const Build& build, Session& session, Unit& unit) {
   }
   Environment::BuildTree& tree = environment.build.emplace(Environment::BuildTree{});
   tree.root = session.store.real(onDisk(build.binaryDirectory)).value_or(onDisk(build.binaryDirectory));
-  const bool elsewhere = build.cross || goal.format == Format::Pe;
+  const bool elsewhere = build.cross || goal.system.format == Format::Pe;
   for (const std::string& directory : elsewhere ? build.toolchainDirectories : Strings())
     tree.toolchainDirectories.push_back(onDisk(directory));
 
@@ -83,7 +83,7 @@ void applyBuildTree(const Build& build, Session& session, Unit& unit) {
   }
   if (elsewhere || tree.hasInstallRpaths) tree.linkedFrom = linkedFrom(build, linkInputs);
   // VerifyAll.cmake has judged architectures when it configured, where it knows the host tools.
-  if (unit.arches.empty() && !unit.together) unit.arches = goal.arches;
+  if (unit.claims.arches.empty() && !unit.together) unit.claims.arches = goal.arches;
 }
 
 }  // namespace linkproof

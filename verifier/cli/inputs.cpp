@@ -2,7 +2,7 @@
 
 #include "cli/build_tree.h"
 #include "cli/scan.h"
-#include "loader/hosts.h"
+#include "target/hosts.h"
 
 namespace linkproof {
 namespace {
@@ -38,11 +38,11 @@ class Opener {
  private:
   Expected<const Package*> packageAt(const std::string& path) {
     if (!session_.packages.contains(path)) {
-      Expected<Package> package = readPackage(path, looksLikeBinary);
+      auto package = readPackage(path);
       if (!package) return package.takeError();
       session_.packages.emplace(path, std::move(*package));
     }
-    return &session_.packages.at(path);
+    return session_.packages.at(path).get();
   }
 
   Expected<Place> directoryAt(StringRef option, const std::string& path) const {
@@ -75,8 +75,8 @@ class Opener {
     Environment& environment = common_.environment;
     environment.store = &session_.store;
     environment.selfContained = options_.selfContained;
-    common_.arches = session_.arches;
-    common_.minOs = session_.minOs;
+    common_.claims.arches = session_.arches;
+    common_.claims.minOs = session_.minOs;
     common_.policy = &session_.policy;
     if (!options_.sysroot.empty()) {
       Expected<Place> root = directoryAt("--sysroot", options_.sysroot);
@@ -154,6 +154,16 @@ class Opener {
     if (named_->files.size() == 1) addDllDirectories(place.parent(), *named_);
   }
 
+  /// A name that plain archives have too counts only if the members agree, or cannot be read.
+  bool isPackageToCheck(const std::string& path) {
+    if (!(isNamedAsPackage(path) || mayBePackage(path)) || !isPackageFile(onDisk(path))) return false;
+    if (isNamedAsPackage(path)) return true;
+    const std::optional<const Package*> package = llvm::expectedToOptional(packageAt(path));
+    return !package || (!isPlainArchive(**package) &&
+                        llvm::any_of((*package)->contents.members,
+                                     [](const Member& member) { return looksLikeBinary(member.head); }));
+  }
+
   void addDirectory(const std::string& path, Strings& packagePaths) {
     const Place root = session_.store.real(placeOf(path)).value_or(placeOf(path));
     Unit& unit = newUnit();
@@ -165,8 +175,9 @@ class Opener {
     // Only those at the top, as in dist/. Deeper ones are test data and bundled installers.
     bool hasPackages = false;
     for (const Entry& entry : entriesOf(onDisk(path))) {
-      if (!inTable("*.whl *.conda *.tgz", entry.path) || !isPackageFile(onDisk(entry.path))) continue;
-      addOnce(packagePaths, joinPath(path, fileName(entry.path)));
+      const std::string candidate = joinPath(path, fileName(entry.path));
+      if (!isPackageToCheck(candidate)) continue;
+      addOnce(packagePaths, candidate);
       hasPackages = true;
     }
     if (unit.files.empty() && !hasPackages) {
@@ -181,10 +192,8 @@ class Opener {
     std::vector<const Package*> installed = {&package};
     llvm::append_range(installed, llvm::concat<const Package* const>(std::as_const(hostPackages_),
                                                                      std::as_const(libraryPackages_)));
-    llvm::copy_if(allNamed, std::back_inserter(installed), [&](const Package* other) {
-      return package.kind == PackageKind::Npm && other->kind == PackageKind::Npm &&
-             other->npm.name != package.npm.name;
-    });
+    llvm::copy_if(allNamed, std::back_inserter(installed),
+                  [&](const Package* other) { return package.installsBeside(*other); });
     const Tree* tree = install(installed);
 
     Unit& unit = newUnit();
@@ -197,9 +206,10 @@ class Opener {
       return problems_.push_back(cat(package.path, ": the package holds no binary"));
     }
     Environment& environment = unit.environment;
-    environment.package = package.kind;
-    environment.selfContained = package.kind != PackageKind::Conda;
-    environment.dependenciesComeLater = package.kind == PackageKind::Conda && environment.libraryPath.empty();
+    const Promises promises = package.promises();
+    environment.bareMusl = promises.claims.bareMusl;
+    environment.selfContained = !promises.needsPrefix;
+    environment.dependenciesComeLater = promises.needsPrefix && environment.libraryPath.empty();
     addDllDirectories({tree, package.installPath("")}, unit);
   }
 

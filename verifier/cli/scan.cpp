@@ -7,8 +7,9 @@ namespace linkproof {
 bool isPackageFile(const Place& place) {
   if (place.type() != EntryType::File) return false;
   const std::string head = llvm::expectedToOptional(place.tree->head(place.path)).value_or("");
-  return !looksLikeBinary(head) && (looksLikePackage(place.path, head) ||
-                                    (!head.empty() && inTable("*.whl *.conda *.tgz *.zip", place.path)));
+  return !looksLikeBinary(head) &&
+         (looksLikePackage(place.path, head) ||
+          (!head.empty() && (isNamedAsPackage(place.path) || place.path.ends_with(".zip"))));
 }
 
 void addFilesBelow(const Place& directory, const Store& store, Unit& unit) {
@@ -26,8 +27,7 @@ void addFilesBelow(const Place& directory, const Store& store, Unit& unit) {
       problems[index] = llvm::toString(head.takeError());
     } else if (looksLikeBinary(*head)) {
       files[index] = &store.open({directory.tree, entry.path});
-    } else if (unit.package != nullptr && inTable("*.whl *.conda *.tgz", entry.path) &&
-               looksLikePackage("", *head)) {
+    } else if (unit.package != nullptr && isNamedAsPackage(entry.path) && looksLikePackage("", *head)) {
       problems[index] = "a package inside a package is not opened";
     }
   });
@@ -58,13 +58,14 @@ void addDllDirectories(const Place& root, Unit& unit) {
     return;
   for (Place prefix = root; prefix.path.size() > 1; prefix = prefix.parent()) {
     if ((prefix / "conda-meta").type() != EntryType::Directory &&
-        unit.environment.package != PackageKind::Conda)
+        (unit.package == nullptr || !unit.package->promises().needsPrefix))
       continue;
     directories.insert(directories.end(), {prefix, prefix / "Library/bin", prefix / "Library/mingw-w64/bin"});
     break;
   }
   for (const Place& directory : directoriesOf(unit)) {
-    if (directory.path.ends_with(".libs") || (unit.package != nullptr && unit.package->addsDllDirectories))
+    if (directory.path.ends_with(".libs") ||
+        (unit.package != nullptr && unit.package->searchesAllDirectories()))
       directories.push_back(directory);
   }
 }

@@ -27,7 +27,7 @@ struct Session {
   std::optional<Build> build;
 
   // What units point into.
-  std::map<std::string, Package> packages;
+  std::map<std::string, std::unique_ptr<Package>> packages;
   std::vector<std::unique_ptr<Tree>> trees;
   std::list<Unit> units;
 };

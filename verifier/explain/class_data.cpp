@@ -1,7 +1,7 @@
 // A class's vtable and typeinfo are emitted once, with its key function: the first virtual function
 // that is neither inline nor pure.
 #include "explain/causes.h"
-#include "loader/system_libraries.h"
+#include "target/system_libraries.h"
 
 namespace linkproof {
 namespace {

@@ -1,5 +1,5 @@
 #include "explain/causes.h"
-#include "loader/system_libraries.h"
+#include "target/system_libraries.h"
 
 namespace linkproof {
 namespace {

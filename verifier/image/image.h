@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "base/error.h"
-#include "image/target.h"
+#include "image/platform.h"
 
 namespace linkproof {
 

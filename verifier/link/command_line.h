@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "image/target.h"
+#include "image/platform.h"
 
 namespace linkproof {
 

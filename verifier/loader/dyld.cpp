@@ -4,7 +4,7 @@
 
 #include "loader/candidates.h"
 #include "loader/loader.h"
-#include "loader/system_libraries.h"
+#include "target/system_libraries.h"
 
 namespace linkproof {
 namespace {

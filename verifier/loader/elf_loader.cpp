@@ -1,13 +1,13 @@
 #include "loader/elf_loader.h"
 
-#include "loader/system_libraries.h"
+#include "target/system_libraries.h"
 
 namespace linkproof {
 
 const SystemLibrary* ElfLoader::systemLibrary(const Process& /*process*/, size_t /*requester*/,
                                               StringRef name) const {
   const SystemLibrary* library = findSystemLibrary(Format::Elf, traits.platform, name);
-  const bool muslWheel = traits.platform == Platform::Musl && environment.package == PackageKind::Wheel;
+  const bool muslWheel = traits.platform == Platform::Musl && environment.bareMusl;
   return library != nullptr && muslWheel && !library->inMuslWheels ? nullptr : library;
 }
 

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "image/store.h"
-#include "tree/package.h"
 
 namespace linkproof {
 
@@ -17,7 +16,7 @@ struct Environment {
 
   bool selfContained = false;
   std::vector<Place> inside;  ///< what "itself" covers; if empty, whatever relative paths reach
-  PackageKind package = PackageKind::Plain;
+  bool bareMusl = false;
   bool dependenciesComeLater = false;  ///< a conda package with no prefix given
 
   /// Set for a build tree, which is not yet a product.

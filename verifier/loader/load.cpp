@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "loader/bind.h"
+#include "target/target.h"
 
 namespace linkproof {
 namespace {
@@ -55,12 +56,13 @@ std::pair<const Image*, Outcome> judge(const Process& process, const File& file)
   if (file.state == File::State::Corrupt || file.state == File::State::Inaccessible)
     return {nullptr, Outcome::Unreadable};
   if (!file.ok() || file.binary.archive || file.binary.images.empty()) return {nullptr, Outcome::NoLibrary};
-  if (file.binary.images.front().format != user.format) return {nullptr, Outcome::WrongPlatform};
+  // An ELF loader does not ask which C library a file was built for.
   const Platform platform =
       user.format == Format::MachO ? process.loader->traits.platform : Platform::Unknown;
-  const Image* image = file.binary.slice(user.arch, platform);
+  const Fit fit = fitOf(file.binary, {user.format, platform, user.arch});
+  if (fit.otherSystem != nullptr) return {nullptr, Outcome::WrongPlatform};
+  const Image* image = fit.image;
   if (image == nullptr) return {nullptr, Outcome::WrongArch};
-  if (!image->runsOn(platform)) return {nullptr, Outcome::WrongPlatform};
   const bool loads =
       image->kind == ImageKind::Library || (image->format == Format::Pe && image->isLoadable());
   return {loads ? image : nullptr, Outcome::NoLibrary};

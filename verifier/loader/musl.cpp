@@ -1,7 +1,7 @@
 // musl's loader: one kind of run path, inherited by all that is loaded; no symbol versions; and the
 // first file of the right name is taken, whatever it holds.
 #include "loader/elf_loader.h"
-#include "loader/system_libraries.h"
+#include "target/system_libraries.h"
 
 namespace linkproof {
 namespace {

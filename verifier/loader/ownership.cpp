@@ -2,9 +2,9 @@
 
 #include "image/demangle.h"
 #include "loader/bind.h"
-#include "loader/hosts.h"
 #include "loader/load.h"
-#include "loader/system_libraries.h"
+#include "target/hosts.h"
+#include "target/system_libraries.h"
 
 namespace linkproof {
 namespace {

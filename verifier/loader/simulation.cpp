@@ -4,8 +4,8 @@
 #include <llvm/ADT/StringSet.h>
 
 #include "base/parallel.h"
-#include "loader/hosts.h"
 #include "loader/ownership.h"
+#include "target/hosts.h"
 
 namespace linkproof {
 namespace {

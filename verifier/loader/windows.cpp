@@ -1,7 +1,7 @@
 // The Windows loader. Every import names its DLL, and names are case-blind.
 #include "loader/candidates.h"
 #include "loader/load.h"
-#include "loader/system_libraries.h"
+#include "target/system_libraries.h"
 
 namespace linkproof {
 namespace {

@@ -1,6 +1,7 @@
+// The members of packages at the paths where installers put them, as a tree that loaders can search.
 #include <map>
 
-#include "tree/package.h"
+#include "package/package.h"
 
 namespace linkproof {
 namespace {
@@ -58,8 +59,7 @@ class InstalledTree final : public Tree {
     }
     const std::string top = first_.installPath("");
     if (!isWithin(folded, top)) return cat("<install>", folded);
-    return cat(first_.path, "!", first_.kind == PackageKind::Npm ? "package/" : "",
-               StringRef(folded).substr(top.size()).ltrim('/'));
+    return cat(first_.path, "!", first_.topMember(), StringRef(folded).substr(top.size()).ltrim('/'));
   }
 
  private:

@@ -1,8 +1,7 @@
 // The tags of a wheel: what its file name and WHEEL promise.
 #pragma once
 
-#include "image/target.h"
-#include "tree/package.h"
+#include "target/target.h"
 
 namespace linkproof {
 
@@ -20,22 +19,15 @@ std::vector<WheelTag> parseTagSet(StringRef text);
 
 /// The tags in a file name, or none if it is no wheel's name. A browser's ` (1)` is passed over.
 std::vector<WheelTag> tagsInFileName(StringRef name);
-std::vector<WheelTag> tagsInWheelFile(const Package& wheel);
-
-/// Those of the file name, by which installers choose, or else those of WHEEL.
-std::vector<WheelTag> promisedTags(const Package& wheel);
+/// The tags in the text of a WHEEL file.
+std::vector<WheelTag> tagsInWheelFile(StringRef text);
 
 struct WheelPlatform {
-  Format format = Format::Elf;
-  Platform platform = Platform::Unknown;  ///< unknown for plain `linux_*`
-  Version version;
+  Target system;  ///< its platform is unknown for plain `linux_*`
   Strings arches;
 };
 
 /// Nothing for `any`, and for platforms that have no table here.
 std::optional<WheelPlatform> parsePlatformTag(StringRef tag);
-
-/// Every CPU that the wheel can be installed on.
-Strings wheelArches(const Package& wheel);
 
 }  // namespace linkproof

@@ -1,4 +1,4 @@
-#include "loader/hosts.h"
+#include "target/hosts.h"
 
 #include "base/memo.h"
 #include "base/path.h"

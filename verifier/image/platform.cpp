@@ -1,4 +1,4 @@
-#include "image/target.h"
+#include "image/platform.h"
 
 #include <llvm/Config/llvm-config.h>
 

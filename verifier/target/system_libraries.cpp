@@ -1,4 +1,4 @@
-#include "loader/system_libraries.h"
+#include "target/system_libraries.h"
 
 #include "image/demangle.h"
 

@@ -1,4 +1,4 @@
-#include "checks/manylinux.h"
+#include "target/manylinux.h"
 
 namespace linkproof {
 namespace {

@@ -1,0 +1,41 @@
+#include "package/npm.h"
+
+#include "base/json.h"
+
+namespace linkproof {
+namespace {
+
+constexpr size_t kLongestName = 214;  // npm's own limit
+
+bool isManifest(StringRef member) {
+  return member == "package/package.json";
+}
+
+Expected<std::unique_ptr<Package>> readNpm(const std::string& path, const Unpacked& contents) {
+  const auto member =
+      llvm::find_if(contents.members, [](const Member& other) { return isManifest(other.name); });
+  if (member == contents.members.end()) return nullptr;
+  Expected<llvm::json::Object> manifest = jsonOf(path, *member);
+  if (!manifest) return manifest.takeError();
+  auto package = std::make_unique<NpmPackage>();
+  package->name = manifest->getString("name").value_or("package").take_front(kLongestName);
+  package->os = stringsAt(*manifest, "os");
+  package->cpu = stringsAt(*manifest, "cpu");
+  package->libc = stringsAt(*manifest, "libc");
+  return package;
+}
+
+}  // namespace
+
+const PackageFormat kNpmFormat = {"*.tgz", "", isManifest, readNpm};
+
+std::string NpmPackage::installPath(StringRef member) const {
+  return foldedPath(cat("/node_modules/", name, "/", member.split('/').second));
+}
+
+bool NpmPackage::installsBeside(const Package& other) const {
+  const auto* sibling = dynamic_cast<const NpmPackage*>(&other);
+  return sibling != nullptr && sibling->name != name;
+}
+
+}  // namespace linkproof

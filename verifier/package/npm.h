@@ -1,0 +1,20 @@
+// An npm tarball installs under node_modules, beside the other packages, and package.json says where it may.
+#pragma once
+
+#include "package/package.h"
+
+namespace linkproof {
+
+class NpmPackage final : public Package {
+ public:
+  std::string installPath(StringRef member) const override;
+  StringRef topMember() const override { return "package/"; }
+  bool installsBeside(const Package& other) const override;
+
+  std::string name;
+  Strings os;
+  Strings cpu;
+  Strings libc;
+};
+
+}  // namespace linkproof

@@ -1,0 +1,61 @@
+// An archive as its installer sees it: where each member lands, and what it promises. Each format is one
+// file that derives from Package and has one row in package.cpp. A plain archive is a Package as it is.
+#pragma once
+
+#include "base/json.h"
+#include "target/target.h"
+#include "tree/unpack.h"
+
+namespace linkproof {
+
+struct Promises {
+  Claims claims;
+  Strings onlyFor;           ///< if not empty, no other CPU installs it, so other slices never load
+  bool needsPrefix = false;  ///< its dependencies are other packages, which are installed over it
+};
+
+class Package {
+ public:
+  virtual ~Package() = default;
+
+  /// Where a member lands, so that run paths between packages resolve as they will for the user.
+  virtual std::string installPath(StringRef member) const;
+  /// The directory inside the archive that holds what is installed.
+  virtual StringRef topMember() const { return ""; }
+  virtual Promises promises() const { return {}; }
+  /// Whether a run path may lead from this package into another that is named with it.
+  virtual bool installsBeside(const Package& /*other*/) const { return false; }
+  /// Whether its own code puts every directory that has a DLL on the Windows search path.
+  virtual bool searchesAllDirectories() const { return false; }
+
+  std::string path;  ///< as the user gave it
+  Unpacked contents;
+};
+
+struct PackageFormat {
+  StringRef suffixes;        ///< names that say a file is such a package
+  StringRef sharedSuffixes;  ///< names that other archives have too
+  bool (*isMetadata)(StringRef member);
+  /// Null if the members are not those of such a package.
+  Expected<std::unique_ptr<Package>> (*read)(const std::string& path, const Unpacked& contents);
+};
+
+extern const PackageFormat kWheelFormat;
+extern const PackageFormat kCondaFormat;
+extern const PackageFormat kNpmFormat;
+
+bool isNamedAsPackage(StringRef path);
+/// Whether only its members can tell a file from a plain archive.
+bool mayBePackage(StringRef path);
+bool isPlainArchive(const Package& package);
+
+Expected<std::unique_ptr<Package>> readPackage(const std::string& path);
+
+/// The text of a member that a format's `isMetadata` kept.
+Expected<std::string> textOf(const std::string& packagePath, const Member& member);
+Expected<llvm::json::Object> jsonOf(const std::string& packagePath, const Member& member);
+
+/// Packages as they lie once installed together. Nothing in it leads to the disk.
+std::unique_ptr<Tree> installedTree(const std::vector<const Package*>& packages);
+
+}  // namespace linkproof

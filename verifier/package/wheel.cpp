@@ -1,0 +1,63 @@
+#include "package/wheel.h"
+
+namespace linkproof {
+namespace {
+
+constexpr StringRef kSitePackages = "/lib/python/site-packages";
+
+bool isWheelFile(StringRef member) {
+  return member.count('/') == 1 && member.ends_with(".dist-info/WHEEL");
+}
+
+bool isPackageInit(StringRef member) {
+  return member.count('/') <= 2 && inTable("__init__.py _distributor_init.py", fileName(member));
+}
+
+bool isMetadata(StringRef member) {
+  return isWheelFile(member) || isPackageInit(member);
+}
+
+Expected<std::unique_ptr<Package>> readWheel(const std::string& path, const Unpacked& contents) {
+  if (!StringRef(path).ends_with_insensitive(".whl") &&
+      llvm::none_of(contents.members, [](const Member& member) { return isWheelFile(member.name); }))
+    return nullptr;
+  auto wheel = std::make_unique<Wheel>();
+  wheel->namedTags = tagsInFileName(fileName(path));
+  for (const Member& member : contents.members) {
+    if (!isMetadata(member.name)) continue;
+    Expected<std::string> text = textOf(path, member);
+    if (!text) return text.takeError();
+    if (isWheelFile(member.name)) {
+      wheel->recordedTags = tagsInWheelFile(*text);
+    } else if (StringRef(*text).contains("add_dll_directory") || StringRef(*text).contains("WinDLL")) {
+      wheel->addsDllDirectories = true;
+    }
+  }
+  return wheel;
+}
+
+}  // namespace
+
+const PackageFormat kWheelFormat = {"*.whl", "", isMetadata, readWheel};
+
+std::string Wheel::installPath(StringRef member) const {
+  const auto [top, below] = member.split('/');
+  if (!top.ends_with(".data")) return foldedPath(joinPath(kSitePackages, member));
+  const auto [scheme, rest] = below.split('/');
+  const StringRef directory = scheme == "purelib" || scheme == "platlib" ? kSitePackages
+                              : scheme == "scripts"                      ? "/bin"
+                              : scheme == "headers"                      ? "/include"
+                                                                         : "/";
+  return foldedPath(joinPath(directory, rest));
+}
+
+Promises Wheel::promises() const {
+  Promises promises{.claims = {.bareMusl = true}};
+  for (const WheelTag& tag : tags()) {
+    for (const std::string& arch : parsePlatformTag(tag.platform).value_or(WheelPlatform{}).arches)
+      addOnce(promises.onlyFor, arch);
+  }
+  return promises;
+}
+
+}  // namespace linkproof
