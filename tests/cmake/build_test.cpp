@@ -233,5 +233,15 @@ TEST_F(Build, ASymbolInCapitalsIsNoMistypedKeyword) {
   EXPECT_THAT(make("'-DMORE=HOST[S]'"), IsSilent());
 }
 
+TEST_F(Build, TheCopyThatWasLinkedTellsWhatAnIgnoredLibraryLacks) {
+  sh("lib stubs/libopt.so 'int used(void) { return 0; }' -Wl,-soname,libopt.so.1");
+  project(std::string(kBroken) +
+          R"(target_link_libraries(user PRIVATE "${CMAKE_SOURCE_DIR}/../stubs/libopt.so")
+    verify_arch_and_symbols(user IGNORE library-not-found:libopt*))");
+  EXPECT_THAT(make(), IsSilent());
+  write("src/user.c", "int used(void), dropped(void);\nint user(void) { return used() + dropped(); }\n");
+  EXPECT_THAT(build(), AllOf(Fails("error[symbol-unresolved]", "needs  dropped"), Lacks("needs  used")));
+}
+
 }  // namespace
 }  // namespace linkproof

@@ -73,6 +73,12 @@ std::string Sandbox::verdict(const std::string& arguments) const {
   return llvm::join(findings, "; ");
 }
 
+std::string Sandbox::imports(const std::string& arguments) const {
+  return sh(
+      "linkproof check --format json " + arguments +
+      R"sh( | jq -j '.summary.imports | [to_entries[] | select(.value > 0) | "\(.value) \(.key)"] | join(", ")')sh");
+}
+
 unsigned setting(const char* name, unsigned otherwise) {
   const char* text = std::getenv(name);
   return text == nullptr ? otherwise : static_cast<unsigned>(std::stoul(text));

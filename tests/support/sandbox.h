@@ -59,6 +59,8 @@ class Sandbox : public testing::Test {
   /// The distinct errors and warnings of `linkproof check ARGUMENTS`, each as "severity rule [cause]",
   /// joined by "; ". It is empty for a pass. The exit status must agree.
   std::string verdict(const std::string& arguments) const;
+  /// How many imports had each fate, as "2 bound, 1 missing".
+  std::string imports(const std::string& arguments) const;
   Result check(const std::string& arguments) const { return run("linkproof check " + arguments); }
 
   std::string root_;  ///< has a space in it

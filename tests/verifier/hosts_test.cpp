@@ -19,7 +19,7 @@ TEST_F(Hosts, EachKindOfModuleGetsItsHostsApiAndNoMore) {
       sh("X=c++ " + builder + " " + file + " '" + source + "'");
       EXPECT_EQ(verdict(file), "");
       sh("X=c++ " + builder + " " + file + " '" + source + " void gone(); void f() { gone(); }'");
-      EXPECT_THAT(check(file), AllOf(Exits(1, "needs  gone()"), Lacks(api)));
+      EXPECT_THAT(check("--quiet " + file), AllOf(Exits(1, "needs  gone()"), Lacks(api)));
     }
   }
 }

@@ -34,7 +34,8 @@ TEST_F(Reports, JsonOfEverySeverityFitsTheSchema) {
   sh("lib d/p.so 'extern int x; int* p = &x;'; dylib d/a.dylib 'int puts(); void* a = puts;'; head -c 999 "
      "d/p.so >d/cut.so");
   EXPECT_THAT(check("--format json --output r.json d"), Exits(1));
-  EXPECT_EQ(sh("jq -c .summary r.json"), "{\"files\":3,\"errors\":1,\"warnings\":1,\"unverified\":1}\n");
+  EXPECT_EQ(sh("jq -c '.summary | del(.imports)' r.json"),
+            "{\"files\":3,\"errors\":1,\"warnings\":1,\"unverified\":1}\n");
   const std::string validate = "/usr/bin/jsonschema \"$SOURCE_DIR/docs/report.schema.json\" -i ";
   sh(validate + "r.json");
   EXPECT_THAT(run("sed s/warning/notice/ r.json >other.json; " + validate + "other.json"), Fails());

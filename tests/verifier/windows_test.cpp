@@ -68,7 +68,7 @@ TEST_F(Windows, ApiSetsAndDelayLoadsAreNoErrors) {
         printf 'NAME node.exe\nEXPORTS\nnapi_create_object\n' >node.def; llvm-dlltool-19 -m i386:x86-64 -d node.def -l node.lib
         msvc m.node "$helper int napi_create_object(void); __declspec(dllexport) int napi_register_module_v1(void) { return napi_create_object(); }" \
           node.lib -Wl,-delayload:node.exe)");
-  EXPECT_THAT(check("a.dll"), Exits(0, "unverified[", "api-ms-win-crt-heap"));
+  EXPECT_EQ(imports("--strict a.dll"), "1 assumed");
   EXPECT_EQ(verdict("b.dll"), "warning library-not-found");
   EXPECT_EQ(verdict("m.node"), "");
 }

@@ -5,7 +5,7 @@ namespace linkproof {
 void checkRunPaths(const Unit& unit, Findings& findings) {
   const Environment& environment = unit.environment;
   if (!environment.selfContained) return;
-  for (const auto& [process, node] : unit.ownImages()) {
+  for (const auto& [trial, node] : unit.ownImages()) {
     for (const StringRef path : node->image->elf.runpaths.value_or(node->image->rpaths)) {
       if (!isAbsolute(path) || inTable("/usr/lib /usr/lib/* /usr/lib64 /lib /lib64 /System/*", path))
         continue;

@@ -62,9 +62,9 @@ void checkFile(const Unit& unit, const UnitFile& entry, Findings& findings) {
 
 void checkArchitectures(const Unit& unit, Findings& findings) {
   for (const UnitFile& entry : unit.files) checkFile(unit, entry, findings);
-  for (const Process& process : unit.processes) {
-    const Node& root = process.nodes[process.root];
-    for (const Place& host : process.hostsWithoutSlice) {
+  for (const Trial& trial : unit.trials) {
+    const Node& root = trial.root();
+    for (const Place& host : trial.hostsWithoutSlice) {
       const Binary& binary = unit.store().open(host).binary;
       // A universal module may be meant for a host of each architecture.
       if (llvm::any_of(root.file->binary.images, [&](const Image& image) {

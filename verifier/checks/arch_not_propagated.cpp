@@ -1,3 +1,4 @@
+// The configure moment: each target must be set up for the architectures, floor and SDK of the project.
 #include <map>
 #include <set>
 
@@ -7,19 +8,6 @@
 
 namespace linkproof {
 namespace {
-
-// Xcode's $(ARCHS_STANDARD), and generator expressions, are not known until build time.
-bool isOpen(const Strings& names) {
-  return llvm::any_of(names, [](StringRef name) { return name.contains('$'); });
-}
-
-Strings canonicalArches(const Strings& names) {
-  Strings arches;
-  for (const std::string& name : names) {
-    for (const std::string& arch : expandArch(name)) addOnce(arches, arch);
-  }
-  return arches;
-}
 
 StringRef sdkKind(StringRef sysroot) {
   for (const StringRef kind : {"macosx", "iphoneos", "iphonesimulator", "appletvos", "appletvsimulator",
@@ -161,21 +149,6 @@ class ConfigurationCheck {
 };
 
 }  // namespace
-
-Goal goalOf(const Build& build, const Store& store) {
-  Goal goal{.system = {.floor = Version::parse(build.asked.minOs).value_or(Version{})}};
-  const Binary& probe = store.open(onDisk(build.probe)).binary;
-  if (!probe.images.empty() && !probe.images.front().arch.empty()) {
-    goal.system.format = probe.images.front().format;
-    if (goal.system.format == Format::MachO) goal.system.platform = probe.images.front().platform();
-  }
-  goal.askedByName = !build.asked.arches.empty() && !isOpen(build.asked.arches);
-  if (isOpen(build.asked.arches)) return goal;
-  // A subproject overwrote the user's choice before anything could note it. The probe was built with it.
-  const bool fromProbe = build.asked.arches.empty() || build.asked.arches == Strings{"overwritten"};
-  goal.arches = fromProbe ? probe.arches() : canonicalArches(build.asked.arches);
-  return goal;
-}
 
 Findings checkConfiguration(const Build& build, const Store& store) {
   return ConfigurationCheck(build, store).run();

@@ -1,7 +1,7 @@
 // One function for each rule, each in a file of its own. checks.cpp lists them.
 #pragma once
 
-#include "checks/unit.h"
+#include "plan/unit.h"
 
 namespace linkproof {
 

@@ -101,8 +101,8 @@ std::optional<Finding> duplicate(const Unit& unit, StringRef name, const Holder&
 void checkDefinitions(const Unit& unit, Findings& findings) {
   llvm::DenseMap<const Image*, size_t> indexOfImage;
   std::vector<const Image*> images;
-  for (const Process& process : unit.processes) {
-    for (const Node& node : process.nodes) {
+  for (const Trial& trial : unit.trials) {
+    for (const Node& node : trial.nodes) {
       // Of the system's libraries only a gflags user matters, and those need it by name.
       const auto isGflags = [](const Dependency& dependency) { return dependency.name.contains("gflags"); };
       const bool matters = !node.system || node.image->id.contains("gflags") ||
@@ -131,18 +131,18 @@ void checkDefinitions(const Unit& unit, Findings& findings) {
       shared[std::get<2>(all[index])].push_back(std::get<1>(all[index]));
   }
 
-  std::set<std::pair<const Image*, StringRef>> reported;
-  for (const Process& process : unit.processes) {
+  std::set<std::pair<decltype(unit.keyOf({})), StringRef>> reported;
+  for (const Trial& trial : unit.trials) {
     llvm::DenseMap<StringRef, Holder> holders;
-    for (const Node& node : process.nodes) {
+    for (const Node& node : trial.nodes) {
       const auto index = indexOfImage.find(node.image);
       if (index == indexOfImage.end()) continue;
       const Holder holder{&node, &globals[index->second]};
       for (const StringRef name : shared[index->second]) {
         const auto [first, isNew] = holders.try_emplace(name, holder);
-        if (isNew || node.host || reported.contains({node.image, name})) continue;
+        if (isNew || node.host || reported.contains({unit.keyOf(node), name})) continue;
         if (std::optional<Finding> finding = duplicate(unit, name, first->second, holder)) {
-          reported.emplace(node.image, name);
+          reported.emplace(unit.keyOf(node), name);
           findings.push_back(std::move(*finding));
         }
       }

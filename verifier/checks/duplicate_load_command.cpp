@@ -6,7 +6,7 @@ namespace linkproof {
 
 void checkLoadCommands(const Unit& unit, Findings& findings) {
   constexpr Version kFirstStrictSdk = {{26}};  // autumn 2025, on every Apple platform
-  for (const auto& [process, node] : unit.ownImages()) {
+  for (const auto& [trial, node] : unit.ownImages()) {
     const Image& image = *node->image;
     if (image.format != Format::MachO) continue;
     llvm::StringMap<int> counts;

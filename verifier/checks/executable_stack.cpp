@@ -16,21 +16,21 @@ Strings objectsToBlame(const Unit& unit, const Place& place) {
   return names;
 }
 
-bool isOpenedAtRunTime(const Unit& unit, const Process& process) {
-  const Node& root = process.nodes[process.root];
+bool isOpenedAtRunTime(const Unit& unit, const Trial& trial) {
+  const Node& root = trial.root();
   if (root.image->kind == ImageKind::Executable) return false;
   const BuildTarget* owner = unit.ownerOf(root.place);
-  return process.hostKnown || (owner != nullptr && owner->type == "MODULE_LIBRARY");
+  return trial.hostKnown || (owner != nullptr && owner->type == "MODULE_LIBRARY");
 }
 
 }  // namespace
 
 void checkStacks(const Unit& unit, Findings& findings) {
-  for (const auto& [process, node] : unit.ownImages()) {
+  for (const auto& [trial, node] : unit.ownImages()) {
     const Image& image = *node->image;
     if (!image.elf.executableStack || image.kind != ImageKind::Library || !image.runsOn(Platform::Glibc))
       continue;
-    const bool inModule = llvm::any_of(unit.processes, [&](const Process& other) {
+    const bool inModule = llvm::any_of(unit.trials, [&](const Trial& other) {
       return other.nodeOfImage.contains(&image) && isOpenedAtRunTime(unit, other);
     });
     Finding finding =

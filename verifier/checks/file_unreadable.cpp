@@ -15,7 +15,7 @@ void checkReadable(const Unit& unit, Findings& findings) {
     finding.group = problem;
     findings.push_back(std::move(finding));
   }
-  for (const auto& [process, node] : unit.ownImages()) {
+  for (const auto& [trial, node] : unit.ownImages()) {
     const std::string& problem = unit.store().imports(*node->image).problem;
     if (!problem.empty()) findings.push_back(unreadableFile(unit.placeOf(*node), problem));
   }

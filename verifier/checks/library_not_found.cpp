@@ -2,18 +2,13 @@
 // library-not-found, arch-mismatch, platform-mismatch, external-dependency or file-unreadable.
 #include "checks/checks.h"
 #include "checks/phrases.h"
+#include "plan/standing.h"
 #include "target/system_libraries.h"
 
 namespace linkproof {
 namespace {
 
 using Outcome = Attempt::Outcome;
-
-const Attempt* attemptWith(const Edge& edge, Outcome outcome) {
-  const auto attempt =
-      llvm::find_if(edge.attempts, [&](const Attempt& other) { return other.outcome == outcome; });
-  return attempt == edge.attempts.end() ? nullptr : &*attempt;
-}
 
 void listSearch(const Edge& edge, Finding& finding) {
   constexpr size_t kShown = 8;
@@ -45,19 +40,9 @@ std::string relativePath(StringRef from, StringRef to) {
   return cat(up, to.substr(from.rtrim('/').size()));
 }
 
-/// A file of the unit that has the library's name, or has it as its soname or install name.
-const UnitFile* findInUnit(const Unit& unit, const Node& user, StringRef name) {
-  const auto file = llvm::find_if(unit.files, [&](const UnitFile& entry) {
-    const Image* image = entry.file->binary.slice(user.image->arch);
-    return image != nullptr && (fileName(entry.place.path).equals_insensitive(fileName(name)) ||
-                                fileName(image->id) == fileName(name));
-  });
-  return file == unit.files.end() ? nullptr : &*file;
-}
-
-std::string searchAdvice(const Unit& unit, const Process& process, const Node& user, const Edge& edge) {
+std::string searchAdvice(const Unit& unit, const Trial& trial, const Node& user, const Edge& edge) {
   const Format format = user.image->format;
-  if (const Attempt* blocker = attemptWith(edge, Outcome::NoLibrary); blocker != nullptr) {
+  if (const Attempt* blocker = edge.attemptWith(Outcome::NoLibrary); blocker != nullptr) {
     return cat("replace or remove ", blocker->candidate.place.display());
   }
   const UnitFile* present = findInUnit(unit, user, edge.name);
@@ -65,8 +50,7 @@ std::string searchAdvice(const Unit& unit, const Process& process, const Node& u
     return cat("ship ", present->place.display(), " under the name ", fileName(edge.name),
                " too; a symlink may have been lost");
   }
-  if (format == Format::Pe)
-    return cat("put the DLL beside ", fileName(process.nodes[process.root].place.path));
+  if (format == Format::Pe) return cat("put the DLL beside ", fileName(trial.root().place.path));
   const StringRef origin = format == Format::MachO ? "@loader_path" : "$ORIGIN";
   if (format == Format::MachO && !StringRef(edge.name).starts_with("@rpath/")) {
     return cat("put the library at that path, or link it with the install name @rpath/", fileName(edge.name),
@@ -78,7 +62,7 @@ std::string searchAdvice(const Unit& unit, const Process& process, const Node& u
                             foldedPath(parentPath(present->place.path))),
                " to this file (INSTALL_RPATH in CMake)");
   }
-  if (format == Format::Elf && user.loadedBy && process.nodes[*user.loadedBy].image->elf.runpaths) {
+  if (format == Format::Elf && user.loadedBy && trial.nodes[*user.loadedBy].image->elf.runpaths) {
     return "install the library, or give this file a run path to it: the DT_RUNPATH of what loads it is not "
            "inherited";
   }
@@ -86,21 +70,8 @@ std::string searchAdvice(const Unit& unit, const Process& process, const Node& u
              " (INSTALL_RPATH in CMake)");
 }
 
-// A name that the file seeks inside its own package, or that is there out of reach, is lost, not external.
-bool isExternal(const Unit& unit, const Node& user, const Edge& edge) {
-  if (!unit.environment.selfContained || attemptWith(edge, Outcome::NoLibrary) != nullptr) return false;
-  if (isAbsolute(edge.name)) return true;
-  if (findInUnit(unit, user, edge.name) != nullptr && attemptWith(edge, Outcome::Outside) == nullptr)
-    return false;
-  const bool soughtInside =
-      StringRef(edge.name).starts_with("@") || llvm::any_of(edge.attempts, [](const Attempt& attempt) {
-        return attempt.candidate.route == Route::Relative;
-      });
-  return attemptWith(edge, Outcome::Outside) != nullptr || !soughtInside || user.image->format == Format::Pe;
-}
-
 void describeExternal(const Node& user, const Edge& edge, Finding& finding) {
-  if (const Attempt* outside = attemptWith(edge, Outcome::Outside)) {
+  if (const Attempt* outside = edge.attemptWith(Outcome::Outside)) {
     finding.details.push_back(
         {"found", cat(outside->candidate.place.display(), ", which users will not have")});
   }
@@ -117,17 +88,8 @@ void describeExternal(const Node& user, const Edge& edge, Finding& finding) {
 }
 
 const Attempt* misfitAttempt(const Edge& edge) {
-  const Attempt* wrong = attemptWith(edge, Outcome::WrongArch);
-  return wrong != nullptr ? wrong : attemptWith(edge, Outcome::WrongPlatform);
-}
-
-Fault faultOf(const Unit& unit, const Node& user, const Edge& edge) {
-  if (attemptWith(edge, Outcome::WrongArch) != nullptr)
-    return edge.delayed ? Fault::DelayedOfOtherArch : Fault::LibraryOfOtherArch;
-  if (attemptWith(edge, Outcome::WrongPlatform) != nullptr)
-    return edge.delayed ? Fault::DelayedOfOtherPlatform : Fault::LibraryOfOtherPlatform;
-  if (isExternal(unit, user, edge)) return edge.delayed ? Fault::DelayedNotShipped : Fault::LibraryNotShipped;
-  return edge.delayed ? Fault::DelayedMissing : Fault::LibraryMissing;
+  const Attempt* wrong = edge.attemptWith(Outcome::WrongArch);
+  return wrong != nullptr ? wrong : edge.attemptWith(Outcome::WrongPlatform);
 }
 
 void describeMisfit(const Unit& unit, const Node& user, const Attempt& wrong, Finding& finding) {
@@ -141,12 +103,12 @@ void describeMisfit(const Unit& unit, const Node& user, const Attempt& wrong, Fi
   finding.group += finding.arch;
 }
 
-Finding missingLibrary(const Unit& unit, const Process& process, const Node& user, const Edge& edge) {
-  if (const Attempt* corrupt = attemptWith(edge, Outcome::Unreadable)) {
+Finding missingLibrary(const Unit& unit, const Trial& trial, const Node& user, const Edge& edge) {
+  if (const Attempt* corrupt = edge.attemptWith(Outcome::Unreadable)) {
     return unreadableFile(corrupt->candidate.place, corrupt->file->problem);
   }
-  Finding finding = unit.about(faultOf(unit, user, edge), user);
-  finding.library = finding.group = edge.name;
+  Finding finding = lostLibrary(unit, user, edge);
+  finding.group = edge.name;
   finding.details = {{"needs", edge.name}};
   if (const Attempt* wrong = misfitAttempt(edge)) {
     describeMisfit(unit, user, *wrong, finding);
@@ -154,7 +116,7 @@ Finding missingLibrary(const Unit& unit, const Process& process, const Node& use
     describeExternal(user, edge, finding);
   } else {
     listSearch(edge, finding);
-    finding.fix = searchAdvice(unit, process, user, edge);
+    finding.fix = searchAdvice(unit, trial, user, edge);
   }
   return finding;
 }
@@ -173,10 +135,10 @@ Finding unseenLibrary(const Unit& unit, const Node& user, const Edge& edge) {
 }  // namespace
 
 void checkLibraries(const Unit& unit, Findings& findings) {
-  for (const Process& process : unit.processes) {
-    for (const Node& node : process.nodes) {
-      if (!isJudged(process, node)) continue;
-      if (process.loader->lacksInterpreter(*node.image)) {
+  for (const Trial& trial : unit.trials) {
+    for (const Node& node : trial.nodes) {
+      if (!trial.judges(node)) continue;
+      if (trial.judgesSystem && trial.loader->lacksInterpreter(*node.image)) {
         Finding finding = unit.about(Fault::InterpreterMissing, node);
         finding.library = node.image->elf.interpreter;
         finding.details = {{"needs", cat("the program interpreter ", finding.library)}};
@@ -184,8 +146,9 @@ void checkLibraries(const Unit& unit, Findings& findings) {
         findings.push_back(std::move(finding));
       }
       for (const Edge& edge : node.edges) {
-        if (edge.state == Edge::State::Missing) findings.push_back(missingLibrary(unit, process, node, edge));
-        if (edge.state == Edge::State::Unseen && edge.system == nullptr)
+        if (trial.standingOf(edge) == Standing::Missing)
+          findings.push_back(missingLibrary(unit, trial, node, edge));
+        if (trial.standingOf(edge) == Standing::Unseen && edge.system == nullptr)
           findings.push_back(unseenLibrary(unit, node, edge));
       }
     }

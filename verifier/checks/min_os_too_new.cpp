@@ -23,7 +23,7 @@ void describeTooNew(const Image& image, const std::string& culprit, Version floo
 }
 
 void checkMinOs(const Unit& unit, Findings& findings) {
-  for (const auto& [process, node] : unit.ownImages()) {
+  for (const auto& [trial, node] : unit.ownImages()) {
     const Place& place = unit.placeOf(*node);
     const Target target = targetOf(*node->image, unit.claims);
     if (fitOf(*node->image, target).tooNew != nullptr) {
@@ -38,8 +38,8 @@ void checkMinOs(const Unit& unit, Findings& findings) {
     // An ELF file states no floor of its own: its newest glibc version is merely what it happens to use.
     if (target.floor || node->image->format != Format::MachO) continue;
     for (const Edge& edge : node->edges) {
-      if (edge.state != Edge::State::Found) continue;
-      const Node& library = process->nodes[edge.node];
+      if (!edge.node) continue;
+      const Node& library = trial->nodes[*edge.node];
       if (library.system || fitOf(*library.image, {.floor = node->image->minOs}).tooNew == nullptr) continue;
       Finding finding =
           unit.about(Fault::NewerThanItsUser, *node, {node->image->minOs.str(), minOsOf(*library.image)});

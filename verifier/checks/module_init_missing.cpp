@@ -41,7 +41,7 @@ Finding missingEntry(Fault fault, const Unit& unit, const Node& node, const std:
   return finding;
 }
 
-void checkPythonModule(const Unit& unit, const Process& process, const Node& node, Findings& findings) {
+void checkPythonModule(const Unit& unit, const Trial& trial, const Node& node, Findings& findings) {
   const Image& image = *node.image;
   const std::string& path = unit.placeOf(node).path;
   const StringRef name = fileName(path);
@@ -50,12 +50,10 @@ void checkPythonModule(const Unit& unit, const Process& process, const Node& nod
   const bool usesPython = llvm::any_of(unit.store().imports(image).list, [&](const Import& import) {
     return inTable("Py* _Py*", undecorated(image.format, import.name));
   });
-  if (!tagged && (!name.ends_with(".so") || name.starts_with("lib") ||
-                  &node != &process.nodes[process.root] || !usesPython))
+  if (!tagged && (!name.ends_with(".so") || name.starts_with("lib") || &node != &trial.root() || !usesPython))
     return;
 
-  std::string module = (fileStem(path) == "__init__" ? fileName(parentPath(path)) : fileStem(path)).str();
-  std::replace(module.begin(), module.end(), '-', '_');
+  const std::string module = moduleName(path);
   const auto exportsEntry = [&](StringRef stem) {
     return image.exports(decorated(image.format, cat("PyInit_", stem))) ||
            image.exports(decorated(image.format, cat("PyModExport_", stem)));
@@ -94,12 +92,12 @@ void checkNodeModule(const Unit& unit, const Node& node, Findings& findings) {
 }  // namespace
 
 void checkEntryPoints(const Unit& unit, Findings& findings) {
-  for (const auto& [process, node] : unit.ownImages()) {
+  for (const auto& [trial, node] : unit.ownImages()) {
     const StringRef name = fileName(unit.placeOf(*node).path);
     if (node->image->kind == ImageKind::Executable) continue;
     if (inTable("*.so *.pyd", name) &&
         (!name.starts_with("lib") || name.count('.') > 1 || name.ends_with(".pyd"))) {
-      checkPythonModule(unit, *process, *node, findings);
+      checkPythonModule(unit, *trial, *node, findings);
     }
     checkNodeModule(unit, *node, findings);
   }

@@ -6,15 +6,15 @@
 namespace linkproof {
 
 void checkPlatforms(const Unit& unit, Findings& findings) {
-  for (const Process& process : unit.processes) {
-    const Platform platform = process.loader->traits.platform;
+  for (const Trial& trial : unit.trials) {
+    const Platform platform = trial.target.platform;
     if (platform != Platform::Glibc && platform != Platform::Musl) continue;
-    for (const Node& node : process.nodes) {
+    for (const Node& node : trial.nodes) {
       if (node.host || node.system || fitOf(*node.image, {.platform = platform}).otherSystem == nullptr)
         continue;
-      const bool isRoot = &node == &process.nodes[process.root];
+      const bool isRoot = &node == &trial.root();
       Finding finding =
-          unit.about(Fault::MixedCLibraries, isRoot ? node : process.nodes[node.loadedBy.value_or(0)],
+          unit.about(Fault::MixedCLibraries, isRoot ? node : trial.nodes[node.loadedBy.value_or(0)],
                      {platformName(platform).str()});
       const BuildTarget* owner = unit.ownerOf(node.place);
       finding.library = fileName(node.place.path);

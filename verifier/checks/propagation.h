@@ -2,20 +2,9 @@
 #pragma once
 
 #include "finding/finding.h"
-#include "image/store.h"
-#include "target/target.h"
+#include "plan/goal.h"
 
 namespace linkproof {
-
-/// What the project's binaries should be.
-struct Goal {
-  Strings arches;
-  bool askedByName = false;  ///< by CMAKE_OSX_ARCHITECTURES, and not merely by the choice of toolchain
-  Target system;
-};
-
-/// What the project asked for, or else what its toolchain makes.
-Goal goalOf(const Build& build, const Store& store);
 
 /// The configure moment: each target's settings, and the prebuilt files that it links.
 Findings checkConfiguration(const Build& build, const Store& store);

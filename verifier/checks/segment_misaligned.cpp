@@ -32,7 +32,7 @@ std::optional<Fault> faultOf(const Image& image) {
 }  // namespace
 
 void checkSegments(const Unit& unit, Findings& findings) {
-  for (const auto& [process, node] : unit.ownImages()) {
+  for (const auto& [trial, node] : unit.ownImages()) {
     const std::optional<Fault> fault = faultOf(*node->image);
     if (!fault) continue;
     const uint64_t page = largestPage(*node->image);

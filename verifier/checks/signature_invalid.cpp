@@ -8,7 +8,7 @@ void checkSignatures(const Unit& unit, Findings& findings) {
   if (unit.build != nullptr && unit.build->signsLater) return;
   std::vector<const Node*> nodes;
   std::vector<const Image*> images;
-  for (const auto& [process, node] : unit.ownImages()) {
+  for (const auto& [trial, node] : unit.ownImages()) {
     const Image& image = *node->image;
     if (image.format != Format::MachO || !inTable("arm64 arm64e", image.arch)) continue;
     if (!image.macho.signature && !image.runsOn(Platform::MacOs)) continue;

@@ -1,33 +1,19 @@
-// Unbound imports: symbol-unresolved where the process is known, underlinked where its host is not,
-// and unverified where the library or host that should have them is not at hand.
-#include <llvm/ADT/DenseSet.h>
-#include <llvm/ADT/MapVector.h>
-
-#include <set>
+// Turns the fates of imports into findings: one for each that is missing, and for those that could not be
+// told, one for each file and reason.
+#include <map>
 
 #include "checks/checks.h"
 #include "image/demangle.h"
+#include "plan/settle.h"
 
 namespace linkproof {
 namespace {
 
-constexpr size_t kExamples = 3;
+constexpr size_t kNamesShown = 6;
 
-std::string rawName(const Import& import) {
-  return import.name.empty() ? cat("#", import.key) : import.name.str();
-}
-
-Finding unresolved(const Unit& unit, const Node& user, const Unbound& unbound) {
-  const Import& import = *unbound.import;
-  const Edge* edge = import.library >= 0 ? &user.edges[static_cast<size_t>(import.library)] : nullptr;
-  Finding finding =
-      unit.about(edge != nullptr && edge->delayed ? Fault::DelayedSymbolMissing : Fault::SymbolMissing, user);
-  finding.aspect = import.version;
-  finding.rawSymbol = rawName(import);
-  finding.symbol = sourceName(user.image->format, finding.rawSymbol);
-  finding.library = unbound.library;
-  if (finding.library.empty() && edge != nullptr) finding.library = edge->name;
-  finding.details = {{"needs", cat(finding.symbol, import.version.empty() ? "" : "@", import.version)}};
+Finding unresolved(const Unit& unit, const OpenImport& open) {
+  Finding finding = missingSymbol(unit, open);
+  finding.details = {{"needs", cat(finding.symbol, finding.aspect.empty() ? "" : "@", finding.aspect)}};
   if (!finding.library.empty()) {
     finding.details.push_back({"in", cat(finding.library, ", which does not export it")});
     finding.fix =
@@ -40,88 +26,55 @@ Finding unresolved(const Unit& unit, const Node& user, const Unbound& unbound) {
   return finding;
 }
 
-/// Imports of one image that share a fate.
-struct Batch {
-  const Node* user = nullptr;
-  std::vector<const Import*> imports;
-  llvm::DenseSet<const Import*> seen;
-  Strings libraries;
-
-  void add(const Node& node, const Unbound& unbound) {
-    user = &node;
-    if (!seen.insert(unbound.import).second) return;
-    imports.push_back(unbound.import);
-    if (!unbound.library.empty()) addOnce(libraries, fileName(unbound.library));
+StringRef whatWouldSettle(Reason reason) {
+  switch (reason) {
+    case Reason::HostUnknown:
+      return "link the libraries that define them, or name the program that loads it with --host";
+    case Reason::HostUnseen:
+      return "name the executable with --host";
+    case Reason::LibraryIgnored:
+      return "give that library's directory with --library-path, or name its symbols with --allow-undefined";
+    default:
+      return "give the target's root or SDK with --sysroot";
   }
-
-  std::string examples() const {
-    Strings names(imports.size());
-    for (size_t index = 0; index < std::min(kExamples, names.size()); ++index)
-      names[index] = sourceName(user->image->format, rawName(*imports[index]));
-    return abridged(names, kExamples);
-  }
-};
-
-using Batches = llvm::MapVector<const Image*, Batch>;
-
-Finding underlinked(const Unit& unit, const Batch& batch) {
-  Finding finding = unit.about(Fault::HostUnknown, *batch.user, {counted(batch.imports.size(), "symbol")});
-  finding.details = {{"needs", batch.examples()}};
-  finding.fix = "link the libraries that define them, or name the program that loads it with --host";
-  finding.group = "underlinked";
-  return finding;
 }
 
-Finding unverified(const Unit& unit, const Batches& batches, bool ofHost) {
-  Strings libraries;
-  size_t imports = 0;
-  for (const auto& [image, batch] : batches) {
-    imports += batch.imports.size();
-    for (const std::string& library : batch.libraries) addOnce(libraries, library);
+/// For the imports of one image that share a ruling.
+Finding untold(const Unit& unit, const std::vector<const OpenImport*>& batch) {
+  const Node& user = batch.front()->user();
+  const auto& [reason, library] = batch.front()->ruling;
+  Finding finding = reason == Reason::HostUnknown
+                        ? unit.about(Fault::HostUnknown, user, {counted(batch.size(), "symbol")})
+                        : unit.about(Fault::SymbolsUnseen, user, {counted(batch.size(), "import")});
+  finding.library = library;
+  for (const OpenImport* open : batch)
+    finding.symbols.push_back(sourceName(user.image->format, rawNameOf(open->import())));
+  llvm::sort(finding.symbols);
+  finding.details = {{"needs", abridged(finding.symbols, kNamesShown)}};
+  if (reason != Reason::HostUnknown) {
+    finding.details.push_back(
+        {"from", cat(library.empty() ? "its host" : library, reason == Reason::LibraryIgnored
+                                                                 ? ", perhaps, whose absence is ignored"
+                                                                 : ", which is not at hand")});
   }
-  Finding finding =
-      unit.about(Fault::SymbolsUnseen, *batches.front().second.user, {counted(imports, "import")});
-  finding.aspect = ofHost ? "host" : "";
-  if (!ofHost) finding.details = {{"needs", abridged(libraries, 6)}};
-  finding.fix = ofHost ? "name the executable with --host" : "give the target's root or SDK with --sysroot";
+  finding.fix = finding.group = whatWouldSettle(reason);
   return finding;
 }
 
 }  // namespace
 
 void checkSymbols(const Unit& unit, Findings& findings) {
-  llvm::DenseSet<const Image*> hosted;
-  for (const Process& process : unit.processes) {
-    for (const Node& node : process.nodes) {
-      if (process.hostKnown && !node.host) hosted.insert(node.image);
+  std::map<std::tuple<decltype(unit.keyOf({})), Reason, StringRef>, std::vector<const OpenImport*>> batches;
+  for (const auto& [index, open] : llvm::enumerate(unit.openImports)) {
+    const Reason reason = open.ruling.reason;
+    if (reason >= Reason::NotExported) {
+      findings.push_back(unresolved(unit, open));
+      findings.back().import = index;
+    } else if (fateOf(reason) == Fate::Unverified) {
+      batches[{unit.keyOf(open.user()), reason, open.ruling.library}].push_back(&open);
     }
   }
-
-  Batches loose;
-  Batches unseen[2];  // by whether it is the host that is not at hand
-  std::set<std::pair<const Image*, std::string>> reported;
-  for (const Process& process : unit.processes) {
-    const bool hostOpen = !process.hostKnown && (unit.together || !process.hostsWithoutSlice.empty());
-    for (const Unbound& unbound : process.unbound) {
-      const Node& user = process.nodes[unbound.node];
-      const Import& import = *unbound.import;
-      if (unit.policy->allows(import.name)) continue;
-      const bool incurable = hasInternalLinkage(import.name);
-      if (unbound.reason != Unbound::Reason::NotExported && !incurable) {
-        unseen[unbound.reason == Unbound::Reason::HostUnseen ? 1 : 0][user.image].add(user, unbound);
-      } else if (hostOpen && !incurable && isFlat(*user.image, import)) {
-        if (!hosted.contains(user.image)) loose[user.image].add(user, unbound);
-      } else if (reported.emplace(user.image, cat(rawName(import), unbound.library)).second) {
-        findings.push_back(unresolved(unit, user, unbound));
-        findings.back().import = unit.openImports.size();
-        unit.openImports.emplace_back(&process, &unbound);
-      }
-    }
-  }
-  for (const auto& [image, batch] : loose) findings.push_back(underlinked(unit, batch));
-  for (const bool ofHost : {false, true}) {
-    if (!unseen[ofHost ? 1 : 0].empty()) findings.push_back(unverified(unit, unseen[ofHost ? 1 : 0], ofHost));
-  }
+  for (const auto& [key, batch] : batches) findings.push_back(untold(unit, batch));
 }
 
 }  // namespace linkproof

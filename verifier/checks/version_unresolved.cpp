@@ -18,10 +18,10 @@ StringRef newestLike(StringRef wanted, const Image& library) {
 }  // namespace
 
 void checkVersions(const Unit& unit, Findings& findings) {
-  for (const Process& process : unit.processes) {
-    for (const auto& [index, need, provider] : process.missingVersions) {
-      const Node& user = process.nodes[index];
-      const Node& library = process.nodes[provider];
+  for (const Trial& trial : unit.trials) {
+    for (const auto& [index, need, provider] : trial.missingVersions) {
+      const Node& user = trial.nodes[index];
+      const Node& library = trial.nodes[provider];
       // This machine's libraries only stand in for those of a package's target.
       const bool standsIn =
           library.system && unit.environment.selfContained && unit.environment.sysroot == nullptr;

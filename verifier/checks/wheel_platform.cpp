@@ -12,7 +12,7 @@ bool bundles(const Unit& unit, StringRef library) {
 }
 
 bool needsOutsideLibraries(const Unit& unit) {
-  return llvm::any_of(unit.processes, missesLibraries);
+  return llvm::any_of(unit.trials, std::mem_fn(&Trial::missesLibraries));
 }
 
 bool keepsPromises(const Unit& unit, const WheelPlatform& platform) {

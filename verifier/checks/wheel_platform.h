@@ -1,8 +1,8 @@
 // A wheel's binaries against a platform tag.
 #pragma once
 
-#include "checks/unit.h"
 #include "package/wheel_tags.h"
+#include "plan/unit.h"
 
 namespace linkproof {
 

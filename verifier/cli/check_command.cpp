@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/inputs.h"
 #include "explain/explain.h"
+#include "plan/settle.h"
 
 namespace linkproof {
 
@@ -45,6 +46,8 @@ int runCheck(Session& session) {
     llvm::move(judge(unit), std::back_inserter(report.findings));
     for (const UnitFile& entry : unit.files) report.files.push_back(entry.place.display());
   }
+  if (session.options.verbose || session.options.format == "json")
+    report.imports = countImports(session.units);
   progress.stop();
   const ExitStatus verdict = conclude(session, std::move(report));
   return allOpened ? verdict : kBadInput;

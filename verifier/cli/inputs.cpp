@@ -1,7 +1,9 @@
 #include "cli/inputs.h"
 
-#include "cli/build_tree.h"
-#include "cli/scan.h"
+#include <set>
+
+#include "plan/build_tree.h"
+#include "plan/scan.h"
 #include "target/hosts.h"
 
 namespace linkproof {
@@ -15,6 +17,9 @@ class Opener {
     if (Error error = openOptions()) return error;
     Strings paths = options_.paths;
     if (options_.allTargets && session_.build) paths = outputsJudgedTogether(*session_.build);
+    // Nothing may depend on the order of the arguments.
+    llvm::sort(paths);
+    paths.erase(llvm::unique(paths), paths.end());
     Strings packagePaths;
     for (const std::string& path : paths) {
       if (onDisk(path).type() == EntryType::Directory) {
@@ -31,7 +36,9 @@ class Opener {
       package ? packages.push_back(*package) : problems_.push_back(llvm::toString(package.takeError()));
     }
     for (const Package* package : packages) addPackage(*package, packages);
-    if (named_ != nullptr && session_.build) applyBuildTree(*session_.build, session_, *named_);
+    for (const auto& [directories, unit] : named_) {
+      if (session_.build) applyBuildTree(*session_.build, session_.trees, *unit);
+    }
     return std::move(problems_);
   }
 
@@ -55,18 +62,16 @@ class Opener {
   Error openHost(const std::string& host) {
     const Place place = onDisk(host);
     if (const HostKind* kind = hostKindNamed(host)) {
-      addOnce(common_.hosts.kinds, kind);
+      addOnce(common_.claims.hosts, kind);
     } else if (isPackageFile(place)) {
       return packageAt(host).moveInto(hostPackages_.emplace_back());
     } else if (place.type() == EntryType::Directory) {
       addHostsBelow(place, common_);
     } else if (const File& file = session_.store.open(place); file.ok()) {
-      common_.hosts.files.push_back({place, &file});
+      common_.hosts.push_back({place, &file});
     } else {
-      Strings names;
-      for (const HostKind& known : hostKinds()) names.push_back(known.name.str());
       return failure("--host ", host, ": ", file.problem, "; a host is a binary, a package, or one of ",
-                     llvm::join(names, ", "));
+                     hostKindNames());
     }
     return Error::success();
   }
@@ -99,20 +104,20 @@ class Opener {
               : directoryAt("--library-path", path).moveInto(environment.libraryPath.emplace_back());
       if (error) return error;
     }
-    for (const std::string& host : options_.hosts) {
+    for (const std::string& host : std::set(options_.hosts.begin(), options_.hosts.end())) {
       if (Error error = openHost(host)) return error;
     }
     return Error::success();
   }
 
   /// A host that is a whole package has loaded its libraries, as `import torch` does.
-  void addHostsBelow(const Place& directory, Unit& unit) const {
-    Unit host;
+  void addHostsBelow(const Place& directory, Brief& unit) const {
+    Brief host;
     addFilesBelow(directory, session_.store, host);
     for (const UnitFile& entry : host.files) {
       const Binary& binary = entry.file->binary;
       if (!binary.archive && !binary.images.empty() && binary.images.front().kind == ImageKind::Library) {
-        unit.hosts.files.push_back({entry.place, entry.file, /*required=*/false});
+        unit.hosts.push_back({entry.place, entry.file, /*required=*/false});
       }
     }
     llvm::append_range(unit.environment.libraryPath, directoriesOf(host));
@@ -126,7 +131,7 @@ class Opener {
     Unit& unit = session_.units.emplace_back(common_);
     for (const Package* package : hostPackages_) addHostsBelow({install({package}), "/"}, unit);
     for (const Package* package : libraryPackages_) {
-      Unit other;
+      Brief other;
       addFilesBelow({install({package}), "/"}, session_.store, other);
       llvm::append_range(unit.environment.libraryPath, directoriesOf(other));
     }
@@ -148,10 +153,14 @@ class Opener {
     const Place place = placeOf(path);
     const File& file = session_.store.open(place);
     if (!file.ok()) return problems_.push_back(cat(path, ": ", file.problem));
-    if (named_ == nullptr) named_ = &newUnit();
-    named_->together = options_.allTargets;
-    named_->files.push_back({place, &file});
-    if (named_->files.size() == 1) addDllDirectories(place.parent(), *named_);
+    // Where Windows looks depends on where a file lies, and not on which other files are named with it.
+    Brief alone{.files = {{place, &file}}};
+    if (!options_.allTargets) addDllDirectories(place.parent(), alone);
+    Unit*& unit = named_[alone.environment.dllDirectories];
+    if (unit == nullptr) unit = &newUnit();
+    unit->environment.dllDirectories = alone.environment.dllDirectories;
+    unit->together = options_.allTargets;
+    unit->files.push_back({place, &file});
   }
 
   /// A name that plain archives have too counts only if the members agree, or cannot be read.
@@ -207,7 +216,7 @@ class Opener {
     }
     Environment& environment = unit.environment;
     const Promises promises = package.promises();
-    environment.bareMusl = promises.claims.bareMusl;
+    unit.claims.bareMusl = promises.claims.bareMusl;
     environment.selfContained = !promises.needsPrefix;
     environment.dependenciesComeLater = promises.needsPrefix && environment.libraryPath.empty();
     addDllDirectories({tree, package.installPath("")}, unit);
@@ -215,8 +224,8 @@ class Opener {
 
   Session& session_;
   const Options& options_;
-  Unit common_;
-  Unit* named_ = nullptr;
+  Brief common_;
+  std::map<std::vector<Place>, Unit*> named_;  ///< by their DLL directories
   std::optional<Place> sysroot_;
   std::vector<const Package*> hostPackages_;
   std::vector<const Package*> libraryPackages_;

@@ -3,8 +3,8 @@
 
 #include <list>
 
-#include "checks/unit.h"
 #include "cli/options.h"
+#include "plan/unit.h"
 
 namespace linkproof {
 

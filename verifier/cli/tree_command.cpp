@@ -1,3 +1,4 @@
+// `linkproof tree`: the loader's record, as it is.
 #include "base/json.h"
 #include "cli/commands.h"
 #include "report/names.h"
@@ -5,13 +6,14 @@
 namespace linkproof {
 namespace {
 
-StringRef stateName(const Edge& edge) {
-  switch (edge.state) {
-    case Edge::State::Found:
+StringRef stateName(Standing standing) {
+  switch (standing) {
+    case Standing::Found:
       return "found";
-    case Edge::State::Missing:
+    case Standing::Missing:
+    case Standing::Ignored:
       return "not found";
-    case Edge::State::Unseen:
+    case Standing::Unseen:
       return "unverified";
     default:
       return "not needed";
@@ -25,12 +27,12 @@ StringRef outcomeName(Attempt::Outcome outcome) {
 }
 
 /// A library's own dependencies are shown once, under its first mention.
-void writeGraph(const Unit& unit, const Process& process, llvm::raw_ostream& out) {
+void writeGraph(const Unit& unit, const Trial& trial, llvm::raw_ostream& out) {
   constexpr size_t kDeepestIndent = 40;
-  const Node& root = process.nodes[process.root];
+  const Node& root = trial.root();
   out << printable(unit.placeOf(root).display()) << " (" << root.image->arch << ")\n";
-  std::vector<bool> shown(process.nodes.size());
-  shown[process.root] = true;
+  std::vector<bool> shown(trial.nodes.size());
+  shown[trial.rootIndex()] = true;
   std::vector<llvm::ArrayRef<Edge>> pending = {root.edges};
   while (!pending.empty()) {
     if (pending.back().empty()) {
@@ -41,30 +43,31 @@ void writeGraph(const Unit& unit, const Process& process, llvm::raw_ostream& out
     pending.back() = pending.back().drop_front();
     const auto indent = static_cast<unsigned>(2 * std::min(pending.size(), kDeepestIndent));
     out.indent(indent) << printable(edge.name) << " => ";
-    if (edge.state == Edge::State::Found) {
-      const Node& node = process.nodes[edge.node];
+    if (edge.node) {
+      const Node& node = trial.nodes[*edge.node];
       out << printable(node.place.display()) << " [" << (node.how.empty() ? "already loaded" : node.how)
           << "]\n";
-      if (!shown[edge.node]) pending.emplace_back(node.edges);
-      shown[edge.node] = true;
+      if (!shown[*edge.node]) pending.emplace_back(node.edges);
+      shown[*edge.node] = true;
     } else {
-      out << stateName(edge)
-          << (edge.system != nullptr && edge.state == Edge::State::Unseen ? " (a system library)" : "")
+      out << stateName(trial.standingOf(edge))
+          << (edge.system != nullptr && trial.standingOf(edge) == Standing::Unseen ? " (a system library)"
+                                                                                   : "")
           << "\n";
     }
     for (const auto& [candidate, outcome, file] : edge.attempts) {
-      if (edge.state != Edge::State::Missing && outcome == Attempt::Outcome::Absent) continue;
+      if (!trial.isLost(edge) && outcome == Attempt::Outcome::Absent) continue;
       out.indent(indent + 4) << "tried " << printable(candidate.place.display()) << " [" << candidate.how
                              << "]: " << outcomeName(outcome) << "\n";
     }
   }
 }
 
-llvm::json::Object graphAsJson(const Unit& unit, const Process& process) {
+llvm::json::Object graphAsJson(const Unit& unit, const Trial& trial) {
   using llvm::json::Array;
   using llvm::json::Object;
   Array images;
-  for (const Node& node : process.nodes) {
+  for (const Node& node : trial.nodes) {
     if (node.file == nullptr) continue;
     Array needs;
     for (const Edge& edge : node.edges) {
@@ -74,20 +77,20 @@ llvm::json::Object graphAsJson(const Unit& unit, const Process& process) {
                                {"outcome", outcomeName(attempt.outcome)}});
       }
       Object need{{"name", validUtf8(edge.name)},
-                  {"state", stateName(edge)},
+                  {"state", stateName(trial.standingOf(edge))},
                   {"file", nullptr},
                   {"how", nullptr},
                   {"tried", std::move(tried)}};
-      if (edge.state == Edge::State::Found) {
-        need["file"] = validUtf8(unit.placeOf(process.nodes[edge.node]).display());
-        need["how"] = process.nodes[edge.node].how;
+      if (edge.node) {
+        need["file"] = validUtf8(unit.placeOf(trial.nodes[*edge.node]).display());
+        need["how"] = trial.nodes[*edge.node].how;
       }
       needs.push_back(std::move(need));
     }
     images.push_back(Object{{"file", validUtf8(unit.placeOf(node).display())}, {"needs", std::move(needs)}});
   }
-  return Object{{"file", validUtf8(unit.placeOf(process.nodes[process.root]).display())},
-                {"arch", process.rootImage().arch},
+  return Object{{"file", validUtf8(unit.placeOf(trial.root()).display())},
+                {"arch", trial.root().image->arch},
                 {"images", std::move(images)}};
 }
 
@@ -106,10 +109,10 @@ int runTree(Session& session) {
   llvm::json::Array graphs;
   bool complete = true;
   for (const Unit& unit : session.units) {
-    for (const Process& process : unit.processes) {
-      if (!session.arches.empty() && !llvm::is_contained(session.arches, process.rootImage().arch)) continue;
-      format == "text" ? writeGraph(unit, process, out) : graphs.push_back(graphAsJson(unit, process));
-      complete = complete && !missesLibraries(process);
+    for (const Trial& trial : unit.trials) {
+      if (!session.arches.empty() && !llvm::is_contained(session.arches, trial.root().image->arch)) continue;
+      format == "text" ? writeGraph(unit, trial, out) : graphs.push_back(graphAsJson(unit, trial));
+      complete = complete && !trial.missesLibraries();
     }
   }
   if (format == "json") {

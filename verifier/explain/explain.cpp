@@ -48,12 +48,12 @@ const BuildTarget* compiledOwner(const Build* build, const std::string& path) {
   return owner != nullptr && owner->isCompiled() ? owner : nullptr;
 }
 
-std::vector<Provider> providersAround(const Unit& unit, const Process& process, size_t user,
+std::vector<Provider> providersAround(const Unit& unit, const Trial& trial, size_t user,
                                       const Strings& linkInputs) {
-  const Node& self = process.nodes[user];
+  const Node& self = trial.nodes[user];
   Providers providers(unit.store(), unit.build, self.image->format, self.image->arch);
   providers.addFile(unit.placeOf(self), Relation::Self);
-  for (const Node& node : process.nodes) {
+  for (const Node& node : trial.nodes) {
     if (node.file != nullptr) providers.addFile(unit.placeOf(node), Relation::Linked);
   }
   for (const std::string& path : linkInputs) {
@@ -67,13 +67,13 @@ std::vector<Provider> providersAround(const Unit& unit, const Process& process, 
       providers.addFile(onDisk(path), Relation::Linked);
   }
   std::vector<Candidate> searched;
-  for (size_t index = 0; index < process.nodes.size(); ++index) {
-    for (const Edge& edge : process.nodes[index].edges) {
-      if (edge.state != Edge::State::Found || (process.nodes[index].system && index != user)) continue;
-      for (const Candidate& candidate : process.loader->candidates(process, index, edge.name)) {
+  for (size_t index = 0; index < trial.nodes.size(); ++index) {
+    for (const Edge& edge : trial.nodes[index].edges) {
+      if (!edge.node || (trial.nodes[index].system && index != user)) continue;
+      for (const Candidate& candidate : trial.loader->candidates(trial, index, edge.name)) {
         if (candidate.route == Route::WorkingDirectory) continue;
         providers.addFile(candidate.place, Relation::Shadowed,
-                          unit.placeOf(process.nodes[edge.node]).display());
+                          unit.placeOf(trial.nodes[*edge.node]).display());
         searched.push_back(candidate);
       }
     }
@@ -85,28 +85,27 @@ std::vector<Provider> providersAround(const Unit& unit, const Process& process, 
     providers.addDirectory(candidate.place.parent(), candidate.route == Route::System);
   // A file with no dependency at all has searched nothing yet.
   for (const Candidate& candidate :
-       process.loader->candidates(process, user, self.image->format == Format::MachO ? "@rpath/-" : "-")) {
+       trial.loader->candidates(trial, user, self.image->format == Format::MachO ? "@rpath/-" : "-")) {
     if (candidate.route != Route::WorkingDirectory)
       providers.addDirectory(candidate.place.parent(), candidate.route == Route::System);
   }
   return providers.take();
 }
 
-void explainImage(const Unit& unit, const Process& process, size_t user,
-                  const std::vector<Finding*>& findings) {
-  const Image& image = *process.nodes[user].image;
+void explainImage(const Unit& unit, const Trial& trial, size_t user, const std::vector<Finding*>& findings) {
+  const Image& image = *trial.nodes[user].image;
   const std::string& path = findings.front()->diskPath;
   const Strings linkInputs =
       unit.build != nullptr && !path.empty() ? recordedLinkInputs(*unit.build, path) : Strings();
   std::vector<Name> names;
   names.reserve(findings.size());
   for (const Finding* finding : findings) names.push_back(parseSymbol(image.format, finding->rawSymbol));
-  const Evidence evidence(providersAround(unit, process, user, linkInputs), names);
+  const Evidence evidence(providersAround(unit, trial, user, linkInputs), names);
   Users users = usersAmong(linkInputs, image.arch, names, unit.store());
   const BuildTarget* target = compiledOwner(unit.build, path);
   for (const auto& [name, finding] : llvm::zip(names, findings)) {
     const bool leftToLoader = image.format == Format::MachO &&
-                              unit.openImports[*finding->import].second->import->library == Import::kAnywhere;
+                              unit.openImports[*finding->import].import().library == Import::kAnywhere;
     explainOne({name, evidence, image.format, unit.build, target, nullptr, leftToLoader}, users[name.raw],
                *finding);
   }
@@ -137,11 +136,11 @@ std::vector<Provider> providersOfLink(const Link& link, StringRef arch, const Bu
 }  // namespace
 
 void explainLoadFailures(const Unit& unit, Findings& findings) {
-  llvm::MapVector<std::pair<const Process*, size_t>, std::vector<Finding*>> byImage;
+  llvm::MapVector<std::pair<const Trial*, size_t>, std::vector<Finding*>> byImage;
   for (Finding& finding : findings) {
     if (!finding.import) continue;
-    const auto& [process, unbound] = unit.openImports[*finding.import];
-    byImage[{process, unbound->node}].push_back(&finding);
+    const OpenImport& open = unit.openImports[*finding.import];
+    byImage[{open.trial, open.unbound->node}].push_back(&finding);
   }
   for (const auto& [image, ofImage] : byImage) explainImage(unit, *image.first, image.second, ofImage);
 }

@@ -1,8 +1,8 @@
 // Gives unresolved symbols their cause and fix. This runs only once something is wrong.
 #pragma once
 
-#include "checks/unit.h"
 #include "link/resolution.h"
+#include "plan/unit.h"
 
 namespace linkproof {
 

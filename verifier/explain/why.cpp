@@ -54,8 +54,8 @@ std::vector<Provider> imagesOf(const Unit& unit) {
   for (const UnitFile& entry : unit.files) {
     for (const Image& image : entry.file->binary.images) add(image, entry.place);
   }
-  for (const Process& process : unit.processes) {
-    for (const Node& node : process.nodes) add(*node.image, node.place);
+  for (const Trial& trial : unit.trials) {
+    for (const Node& node : trial.nodes) add(*node.image, node.place);
   }
   return images;
 }

@@ -1,8 +1,8 @@
 // `linkproof why`: who needs a symbol, and who has it or something near it.
 #pragma once
 
-#include "checks/unit.h"
 #include "explain/name.h"
+#include "plan/unit.h"
 
 namespace linkproof {
 

@@ -18,6 +18,7 @@ class Policy {
   /// By its raw, its plain or its demangled name.
   bool allows(StringRef rawSymbol) const;
 
+  bool ignoresAnything() const { return !ignored_.empty(); }
   bool ignores(const Finding& finding) const;
   void dropIgnored(Findings& findings) const;
   /// Drops what is ignored and what is said twice, and puts the rest in a fixed order.

@@ -92,6 +92,13 @@ bool archServes(StringRef has, StringRef wanted) {
   return has == wanted || (has == "x86_64" && wanted == "x86_64h");
 }
 
+StringRef kernelArch(StringRef arch) {
+  return arch == "arm64"     ? "aarch64"
+         : arch == "ppc64le" ? "powerpc64le"
+         : arch == "ppc64"   ? "powerpc64"
+                             : arch;
+}
+
 Version oldestMacOs(StringRef arch) {
   return arch.starts_with("arm64") ? Version{{11}} : Version{};
 }

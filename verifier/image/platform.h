@@ -41,6 +41,9 @@ Strings expandArch(StringRef name);
 /// Whether a slice built for `has` serves a process or link for `wanted`.
 bool archServes(StringRef has, StringRef wanted);
 
+/// The CPU as the kernel and GNU triples name it.
+StringRef kernelArch(StringRef arch);
+
 /// The oldest macOS that runs a CPU: nothing older matters, whatever the deployment target says.
 Version oldestMacOs(StringRef arch);
 

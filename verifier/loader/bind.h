@@ -1,4 +1,4 @@
-// Binds every import of a process, as RTLD_NOW would.
+// Binds the imports of a load, as RTLD_NOW would, and records those that nothing in its scope exports.
 #pragma once
 
 #include "loader/loader.h"
@@ -7,31 +7,30 @@ namespace linkproof {
 
 class Binder {
  public:
-  /// Fills `unbound` and `missingVersions`.
-  void bind(Process& process) const;
+  /// Sets `unbound` and `missingVersions`, for the nodes that are `wanted`.
+  void bind(Process& process, size_t load, llvm::function_ref<bool(const Node&)> wanted) const;
 
  private:
-  /// The outcome of an image's flat imports in the first process that held it. It holds in any
-  /// process that has the same providers, so a library that a hundred files load is bound once.
+  struct Scope {
+    std::vector<size_t> order;
+    std::vector<bool> holds;  ///< by node
+  };
+
+  /// The outcome of an image's flat imports in the first scope that it was bound in. It holds in any
+  /// scope that has the same providers, so a library that a hundred files load is bound once.
   struct Flat {
     std::vector<const Image*> providers;
     std::vector<const Import*> unbound;
   };
 
-  static Flat bindFlat(const Process& process, size_t node, const std::vector<const Import*>& imports);
-  std::vector<const Import*> unboundFlat(const Process& process, size_t node) const;
+  static Flat bindFlat(const Process& process, const Scope& scope, size_t node,
+                       const std::vector<const Import*>& imports);
+  std::vector<const Import*> unboundFlat(const Process& process, const Scope& scope, size_t node) const;
 
   Memo<std::pair<const Image*, Versioning>, Flat> flat_;
 };
 
-/// Whether a node's own needs count. A host's do not, nor those of a system library that only stands
-/// in for the target's.
-bool isJudged(const Process& process, const Node& node);
-
-/// Whether an import may be satisfied by any image of the process.
+/// Whether an import may be satisfied by any image in its scope.
 bool isFlat(const Image& image, const Import& import);
-
-/// The first image that exports a flat import.
-const Node* providerOf(const Process& process, size_t node, const Import& import);
 
 }  // namespace linkproof

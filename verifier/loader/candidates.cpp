@@ -11,11 +11,11 @@ bool isMachineDirectory(StringRef path) {
 
 void Candidates::add(Place place, Route route, StringRef how) {
   // Resolving the directory once gives every search the same spelling, so the store's cache hits.
-  if (const std::optional<Place>& directory = environment_.store->real(place.parent())) {
+  if (const std::optional<Place>& directory = paths_.store->real(place.parent())) {
     place = *directory / fileName(place.path);
   }
-  const bool staged = environment_.destdir && place.isWithin(*environment_.destdir);
-  if (!staged && llvm::any_of(environment_.excluded, [&](const Place& gone) { return place.isWithin(gone); }))
+  const bool overlaid = paths_.overlay && place.isWithin(*paths_.overlay);
+  if (!overlaid && llvm::any_of(paths_.absent, [&](const Place& gone) { return place.isWithin(gone); }))
     return;
   list_.push_back({std::move(place), route, how});
 }
@@ -25,31 +25,16 @@ void Candidates::addTargetPath(StringRef path, Route route, StringRef how) {
     list_.push_back({{&disk(), path.str()}, Route::WorkingDirectory, how});
     return;
   }
-  if (environment_.destdir)
-    add(*environment_.destdir / path, route == Route::System ? Route::LibraryPath : route, how);
-  if (environment_.sysroot != nullptr) add({environment_.sysroot, path.str()}, route, how);
-  // A run path may name a build directory on this machine, whatever the target.
-  const bool machineIsTarget = native_ && environment_.sysroot == nullptr;
-  if (machineIsTarget || (route != Route::System && !isMachineDirectory(foldedPath(path)))) {
+  if (paths_.overlay) add(*paths_.overlay / path, route == Route::System ? Route::LibraryPath : route, how);
+  if (paths_.root != nullptr) add({paths_.root, path.str()}, route, how);
+  // A run path may name a directory of this machine, whatever the target.
+  if (paths_.root != &disk() && route != Route::System && !isMachineDirectory(foldedPath(path))) {
     add({&disk(), path.str()}, route, how);
   }
 }
 
 void Candidates::addEach(const std::vector<Place>& directories, StringRef name, Route route, StringRef how) {
   for (const Place& directory : directories) add(directory / name, route, how);
-}
-
-void Candidates::addLinkedFrom(StringRef name, bool beforeRunPaths) {
-  const auto& build = environment_.build;
-  if (build && build->hasInstallRpaths == beforeRunPaths) {
-    addEach(build->linkedFrom, name, Route::LinkedFrom, "where it was linked from");
-  }
-}
-
-void Candidates::addToolchain(StringRef name) {
-  if (const auto& build = environment_.build) {
-    addEach(build->toolchainDirectories, name, Route::System, "the compiler's directories");
-  }
 }
 
 Place originOf(const Store& store, const Node& node, bool followLink) {

@@ -1,32 +1,26 @@
 // Turns the paths that a binary names into places at hand.
 #pragma once
 
-#include "loader/environment.h"
-#include "loader/process.h"
+#include "loader/search_paths.h"
 
 namespace linkproof {
 
 class Candidates {
  public:
-  /// `native`: this machine is the target, so its own system directories count.
-  Candidates(const Environment& environment, bool native) : environment_(environment), native_(native) {}
+  explicit Candidates(const SearchPaths& paths) : paths_(paths) {}
 
   void add(Place place, Route route, StringRef how);
   /// A path that is absolute on the target, or else depends on the working directory.
   void addTargetPath(StringRef path, Route route, StringRef how);
   void addEach(const std::vector<Place>& directories, StringRef name, Route route, StringRef how);
-
-  /// In a build tree that is not meant to run, a library counts as found where it was linked from.
-  /// Install run paths must not lead to an older installed copy first, so a loader calls this both
-  /// before and after its run paths.
-  void addLinkedFrom(StringRef name, bool beforeRunPaths);
-  void addToolchain(StringRef name);
+  void addEach(const Directories& directories, StringRef name, Route route) {
+    addEach(directories.places, name, route, directories.how);
+  }
 
   std::vector<Candidate> take() { return std::move(list_); }
 
  private:
-  const Environment& environment_;
-  bool native_;
+  const SearchPaths& paths_;
   std::vector<Candidate> list_;
 };
 

@@ -31,25 +31,25 @@ class Glibc final : public ElfLoader {
 
   std::vector<Candidate> candidates(const Process& process, size_t requester, StringRef name) const override {
     const Node& node = process.nodes[requester];
-    Candidates found(environment, native_);
+    Candidates found(paths);
     if (name.contains('/')) {
       addPath(found, node, name, "its path");
       return found.take();
     }
-    const auto addDirectories = [&](const Node& holder, const std::vector<StringRef>& paths, StringRef how) {
-      for (const StringRef path : paths)
+    const auto addDirectories = [&](const Node& holder, const std::vector<StringRef>& list, StringRef how) {
+      for (const StringRef path : list)
         addPath(found, holder, joinPath(path.empty() ? "." : path, name), how);
     };
-    found.addLinkedFrom(name, /*beforeRunPaths=*/true);
+    found.addEach(paths.beforeRunPaths, name, Route::StandIn);
     // Any DT_RUNPATH on the requester turns off the DT_RPATHs of the whole chain.
     const auto& runpaths = node.image->elf.runpaths;
     if (!runpaths) {
       for (const Node* holder : loadChain(process, requester))
         addDirectories(*holder, holder->image->rpaths, "DT_RPATH");
     }
-    found.addEach(environment.libraryPath, name, Route::LibraryPath, "the library path");
+    found.addEach(paths.libraryPath, name, Route::LibraryPath, "the library path");
     if (runpaths) addDirectories(node, *runpaths, "DT_RUNPATH");
-    found.addLinkedFrom(name, /*beforeRunPaths=*/false);
+    found.addEach(paths.afterRunPaths, name, Route::StandIn);
 
     std::vector<Candidate> all = found.take();
     if (!node.image->elf.noDefaultLibraries) {
@@ -68,8 +68,8 @@ class Glibc final : public ElfLoader {
   void addPath(Candidates& found, const Node& holder, StringRef path, StringRef how) const {
     Strings paths = {path.str()};
     if (path.substr(1).contains('$')) {
-      paths = substituted(paths, "LIB", {cat("lib/", multiarchNames(arch_).front()), "lib64", "lib"});
-      paths = substituted(paths, "PLATFORM", {kernelArch(arch_).str()});
+      paths = substituted(paths, "LIB", {cat("lib/", multiarchNames(target.arch).front()), "lib64", "lib"});
+      paths = substituted(paths, "PLATFORM", {kernelArch(target.arch).str()});
     }
     for (const std::string& expanded : paths) addExpanded(found, holder, expanded, how);
   }
@@ -87,17 +87,18 @@ class Glibc final : public ElfLoader {
   }
 
   std::vector<Candidate> systemCandidates(StringRef name) const {
-    Candidates found(environment, native_);
-    if (const Tree* root = systemRoot()) {
-      const SystemPaths& paths = *paths_.get([&] { return readSystemPaths(*root); });
-      for (const auto& [soname, path] : paths.cache) {
+    Candidates found(paths);
+    if (const Tree* root = paths.root) {
+      const SystemPaths& known = *paths_.get([&] { return readSystemPaths(*root); });
+      for (const auto& [soname, path] : known.cache) {
         if (soname == name) found.addTargetPath(path, Route::System, "ld.so.cache");
       }
-      for (const std::string& directory : paths.configured) {
+      for (const std::string& directory : known.configured) {
         found.addTargetPath(joinPath(directory, name), Route::System, "ld.so.conf");
       }
       Strings directories;
-      for (const std::string& triple : multiarchNames(arch_)) directories.push_back(cat("lib/", triple));
+      for (const std::string& triple : multiarchNames(target.arch))
+        directories.push_back(cat("lib/", triple));
       directories.insert(directories.end(), {"lib64", "lib"});
       for (const std::string& directory : directories) {
         for (const StringRef prefix : {"/", "/usr/"}) {
@@ -105,7 +106,7 @@ class Glibc final : public ElfLoader {
         }
       }
     }
-    found.addToolchain(name);
+    found.addEach(paths.afterSystem, name, Route::System);
     return found.take();
   }
 
@@ -115,17 +116,9 @@ class Glibc final : public ElfLoader {
 
 }  // namespace
 
-std::shared_ptr<const Loader> glibcLoader(const Environment& environment, const Image& image,
-                                          Platform platform) {
-#ifdef __GLIBC__
-  const bool native = platform != Platform::OtherElf && machineRunsElf(image.arch);
-#else
-  const bool native = false;
-#endif
-  const Loader::Traits traits{.platform = platform,
-                              .versioning = Versioning::Glibc,
-                              .seesWholeSystem = native || environment.sysroot != nullptr};
-  return std::make_shared<Glibc>(environment, traits, image.arch, native);
+std::shared_ptr<const Loader> glibcLoader(SearchPaths paths, Target target) {
+  return std::make_shared<Glibc>(std::move(paths), std::move(target),
+                                 Loader::Traits{.versioning = Versioning::Glibc});
 }
 
 }  // namespace linkproof

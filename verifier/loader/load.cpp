@@ -3,8 +3,6 @@
 #include <numeric>
 
 #include "base/limits.h"
-#include "loader/bind.h"
-#include "target/target.h"
 
 namespace linkproof {
 namespace {
@@ -33,33 +31,15 @@ size_t addNode(Process& process, Node node) {
   return process.nodes.size() - 1;
 }
 
-bool isOutside(const Environment& environment, const Candidate& candidate, bool isSystemLibrary,
-               StringRef name) {
-  switch (candidate.route) {
-    case Route::Relative:
-      return !environment.inside.empty() && llvm::none_of(environment.inside, [&](const Place& directory) {
-        return environment.store->real(candidate.place).value_or(candidate.place).isWithin(directory);
-      });
-    case Route::LibraryPath:
-      return false;
-    case Route::System:
-      return !isSystemLibrary;
-    default:  // CMake's own run paths into the build tree go away at install
-      return !environment.build || isAbsolute(name) || !candidate.place.isWithin(environment.build->root);
-  }
-}
-
 /// The image that the loader would take from a file, or why it takes none.
-std::pair<const Image*, Outcome> judge(const Process& process, const File& file) {
-  const Image& user = *process.nodes.front().image;
+std::pair<const Image*, Outcome> imageIn(const File& file, const Target& target) {
   if (file.state == File::State::Absent) return {nullptr, Outcome::Absent};
   if (file.state == File::State::Corrupt || file.state == File::State::Inaccessible)
     return {nullptr, Outcome::Unreadable};
   if (!file.ok() || file.binary.archive || file.binary.images.empty()) return {nullptr, Outcome::NoLibrary};
   // An ELF loader does not ask which C library a file was built for.
-  const Platform platform =
-      user.format == Format::MachO ? process.loader->traits.platform : Platform::Unknown;
-  const Fit fit = fitOf(file.binary, {user.format, platform, user.arch});
+  const Platform platform = target.format == Format::MachO ? target.platform : Platform::Unknown;
+  const Fit fit = fitOf(file.binary, {target.format, platform, target.arch});
   if (fit.otherSystem != nullptr) return {nullptr, Outcome::WrongPlatform};
   const Image* image = fit.image;
   if (image == nullptr) return {nullptr, Outcome::WrongArch};
@@ -77,85 +57,71 @@ const Image* inlinedStub(const Node& requester, StringRef name) {
   return nullptr;
 }
 
-bool search(Process& process, size_t requester, const SystemLibrary* system, Edge& edge) {
-  const Loader& loader = *process.loader;
-  const Environment& environment = loader.environment;
+size_t addLibrary(Process& process, size_t requester, const Image& image, const File* file, Candidate found) {
   const Node& user = process.nodes[requester];
-  if (const Image* stub = inlinedStub(user, edge.name)) {
-    edge.node = addNode(process, {stub, user.file, user.place, requester, "the SDK", true, user.host});
-    return true;
-  }
+  return addNode(process, {.image = &image,
+                           .file = file,
+                           .place = std::move(found.place),
+                           .loadedBy = requester,
+                           .load = user.load,
+                           .how = found.how,
+                           .system = found.route == Route::System,
+                           .host = user.host});
+}
+
+// Only the loader's own search stops at a bad file, and not one among the directories that stand in for it.
+bool passesOver(const Loader::Traits& traits, Route route, Outcome outcome) {
+  return outcome == Outcome::Absent || traits.skipsOtherFiles || route == Route::StandIn ||
+         (outcome == Outcome::WrongArch && traits.skipsWrongArch);
+}
+
+/// Tries each candidate in turn, until one is taken or the loader gives up.
+void search(Process& process, size_t requester, Edge& edge) {
+  const Loader& loader = *process.loader;
   for (Candidate& candidate : loader.candidates(process, requester, edge.name)) {
     if (candidate.route == Route::WorkingDirectory) {
       edge.attempts.push_back({std::move(candidate)});
       continue;
     }
-    const File& file = environment.store->open(candidate.place);
-    auto [image, outcome] = judge(process, file);
-    if (outcome != Outcome::Absent && environment.selfContained && !user.system && !user.host &&
-        isOutside(environment, candidate, system != nullptr, edge.name)) {
+    const File& file = loader.paths.store->open(candidate.place);
+    auto [image, outcome] = imageIn(file, loader.target);
+    if (outcome != Outcome::Absent && loader.paths.isOutside &&
+        loader.paths.isOutside(process.nodes[requester], edge, candidate)) {
       edge.attempts.push_back(
           {std::move(candidate), image != nullptr ? Outcome::Outside : Outcome::Absent, &file});
       continue;
     }
     if (image != nullptr) {
-      const bool ofSystem = candidate.route == Route::System;
-      edge.node = addNode(
-          process, {image, &file, std::move(candidate.place), requester, candidate.how, ofSystem, user.host});
-      return true;
+      edge.node = addLibrary(process, requester, *image, &file, std::move(candidate));
+      return;
     }
-    // Only the target's own search stops at a bad file. The build's directories are a stand-in for it.
-    const bool passedOver = outcome == Outcome::Absent || loader.traits.skipsOtherFiles ||
-                            (outcome == Outcome::WrongArch && loader.traits.skipsWrongArch) ||
-                            candidate.route == Route::LinkedFrom;
-    if (outcome != Outcome::Absent || candidate.route != Route::LinkedFrom) {
+    edge.stopped = !passesOver(loader.traits, candidate.route, outcome);
+    if (outcome != Outcome::Absent || candidate.route != Route::StandIn)
       edge.attempts.push_back({std::move(candidate), outcome, &file});
-    }
-    if (!passedOver) break;
+    if (edge.stopped) return;
   }
-  return false;
-}
-
-Edge::State stateWhenNotFound(const Process& process, size_t requester, const Edge& edge) {
-  const Loader& loader = *process.loader;
-  const Environment& environment = loader.environment;
-  if (edge.system != nullptr && (!loader.traits.seesWholeSystem || environment.selfContained)) {
-    const bool blocked =
-        !loader.traits.skipsOtherFiles && llvm::any_of(edge.attempts, [&](const Attempt& attempt) {
-          return attempt.candidate.route != Route::System && attempt.outcome != Outcome::Absent &&
-                 attempt.outcome != Outcome::Outside &&
-                 !(attempt.outcome == Outcome::WrongArch && loader.traits.skipsWrongArch);
-        });
-    const auto isCorrupt = [](const Attempt& attempt) { return attempt.outcome == Outcome::Unreadable; };
-    if (!blocked && llvm::none_of(edge.attempts, isCorrupt)) return Edge::State::Unseen;
-  }
-  if (loader.mayBeOutOfSight(process, requester, edge)) return Edge::State::Unseen;
-  if (edge.metAFile()) return Edge::State::Missing;
-  // It linked, so it exists. Whether it is found after install is for the check of what is shipped.
-  const bool notMeantToRun =
-      environment.build && !environment.build->linkedFrom.empty() && !environment.selfContained;
-  return notMeantToRun || environment.dependenciesComeLater ? Edge::State::Unseen : Edge::State::Missing;
 }
 
 Edge resolve(Process& process, size_t requester, const Dependency& dependency) {
-  Edge edge{
-      .name = dependency.name.str(), .delayed = dependency.delayed, .reexported = dependency.reexported};
-  edge.state = Edge::State::Found;
+  Edge edge{.name = dependency.name.str(),
+            .optional = dependency.optional,
+            .delayed = dependency.delayed,
+            .reexported = dependency.reexported};
   const std::string key = nameKey(process, edge.name);
   if (const auto loaded = process.nodeOfName.find(key); loaded != process.nodeOfName.end()) {
     edge.node = loaded->second;
     return edge;
   }
-  const SystemLibrary* system = process.loader->systemLibrary(process, requester, edge.name);
-  const bool withinLimits =
-      process.nodes.size() < limits::kGraphImages && edge.name.size() <= limits::kPathBytes;
-  if (withinLimits && search(process, requester, system, edge)) {
-    if (isShareable(key)) process.nodeOfName.try_emplace(key, edge.node);
-    return edge;
+  edge.system = process.loader->systemLibrary(process, requester, edge.name);
+  edge.pastLimit = process.nodes.size() >= limits::kGraphImages || edge.name.size() > limits::kPathBytes;
+  if (edge.pastLimit) return edge;
+  const Node& user = process.nodes[requester];
+  if (const Image* stub = inlinedStub(user, edge.name)) {
+    edge.node = addLibrary(process, requester, *stub, user.file, {user.place, Route::System, "the SDK"});
+  } else {
+    search(process, requester, edge);
   }
-  edge.system = system;
-  edge.state = withinLimits ? stateWhenNotFound(process, requester, edge) : Edge::State::Missing;
-  if (dependency.optional && edge.state == Edge::State::Missing) edge.state = Edge::State::Waived;
+  if (edge.node && isShareable(key)) process.nodeOfName.try_emplace(key, *edge.node);
   return edge;
 }
 
@@ -180,13 +146,17 @@ void expand(Process& process, size_t first) {
 
 }  // namespace
 
-size_t loadImage(Process& process, const Subject& subject, bool host) {
+size_t loadImage(Process& process, const Subject& subject, LoadMode mode) {
   const size_t first = process.nodes.size();
-  Node node{.image = subject.image, .file = subject.file, .place = subject.place, .host = host};
+  Node node{.image = subject.image,
+            .file = subject.file,
+            .place = subject.place,
+            .load = process.loads.size(),
+            .host = mode.host};
   if (first != 0) node.loadedBy = 0;
-  const size_t index = addNode(process, std::move(node));
+  process.loads.push_back({addNode(process, std::move(node)), mode.global});
   expand(process, first);
-  return index;
+  return process.loads.size() - 1;
 }
 
 size_t addForwarderEdge(Process& process, size_t requester, const std::string& name) {
@@ -200,11 +170,26 @@ size_t addForwarderEdge(Process& process, size_t requester, const std::string& n
   return edges.size() - 1;
 }
 
-bool missesLibraries(const Process& process) {
-  return llvm::any_of(process.nodes, [&](const Node& node) {
-    return isJudged(process, node) &&
-           llvm::any_of(node.edges, [](const Edge& edge) { return edge.state == Edge::State::Missing; });
-  });
+std::vector<size_t> scopeOf(const Process& process, size_t load) {
+  std::vector<size_t> scope;
+  std::vector<bool> listed(process.nodes.size());
+  const auto add = [&](size_t node) {
+    if (!listed[node]) scope.push_back(node);
+    listed[node] = true;
+  };
+  const auto addBreadthFirst = [&](const Load& other) {
+    size_t next = scope.size();
+    for (add(other.root); next < scope.size(); ++next) {
+      for (const Edge& edge : process.nodes[scope[next]].edges) {
+        if (edge.node) add(*edge.node);
+      }
+    }
+  };
+  for (const Load& other : process.loads) {
+    if (other.global) addBreadthFirst(other);
+  }
+  addBreadthFirst(process.loads[load]);
+  return scope;
 }
 
 }  // namespace linkproof

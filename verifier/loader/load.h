@@ -12,13 +12,18 @@ struct Subject {
   const Image* image = nullptr;
 };
 
-/// Adds an image and all that it needs. Returns its node.
-size_t loadImage(Process& process, const Subject& subject, bool host);
+struct LoadMode {
+  bool global = false;
+  bool host = false;
+};
+
+/// Maps an image and all that it needs, as one more load of the process. Returns the index of that load.
+size_t loadImage(Process& process, const Subject& subject, LoadMode mode);
 
 /// Loads a library by name as if `requester` needed it, and returns the index of the edge.
 size_t addForwarderEdge(Process& process, size_t requester, const std::string& name);
 
-/// Whether a node or one of its libraries has a dependency that the loader will not find.
-bool missesLibraries(const Process& process);
+/// The nodes that a load's flat imports are sought in, in order: those of each global load, then its own.
+std::vector<size_t> scopeOf(const Process& process, size_t load);
 
 }  // namespace linkproof

@@ -6,10 +6,6 @@
 namespace linkproof {
 namespace {
 
-std::string muslFile(StringRef prefix, StringRef arch, StringRef suffix) {
-  return cat(prefix, "ld-musl-", arch == "arm" ? "armhf" : kernelArch(arch), suffix);
-}
-
 bool hasUnknownToken(StringRef path) {
   return path.count('$') != path.count("$ORIGIN") + path.count("${ORIGIN}");
 }
@@ -19,43 +15,42 @@ class Musl final : public ElfLoader {
   using ElfLoader::ElfLoader;
 
   std::vector<Candidate> candidates(const Process& process, size_t requester, StringRef name) const override {
-    Candidates found(environment, native_);
+    Candidates found(paths);
     if (name.contains('/')) {
       found.addTargetPath(name, Route::Absolute, "its path");
       return found.take();
     }
-    if (findSystemLibrary(Format::Elf, Platform::Musl, name) ==
-        findSystemLibrary(Format::Elf, Platform::Musl, "libc.so")) {
-      found.addTargetPath(muslFile("/lib/", arch_, ".so.1"), Route::System, "musl itself");
+    if (findSystemLibrary(target, name) == findSystemLibrary(target, "libc.so")) {
+      found.addTargetPath(muslFile("/lib/", target.arch, ".so.1"), Route::System, "musl itself");
       for (const StringRef directory : {"/lib", "/usr/lib"}) {
-        if (environment.sysroot != nullptr)
+        if (paths.foreignRoot() != nullptr)
           found.addTargetPath(joinPath(directory, "libc.so"), Route::System, "musl itself");
       }
-      found.addToolchain("libc.so");
+      found.addEach(paths.afterSystem, "libc.so", Route::System);
       return found.take();
     }
-    found.addLinkedFrom(name, /*beforeRunPaths=*/true);
-    found.addEach(environment.libraryPath, name, Route::LibraryPath, "the library path");
+    found.addEach(paths.beforeRunPaths, name, Route::StandIn);
+    found.addEach(paths.libraryPath, name, Route::LibraryPath, "the library path");
     for (const Node* holder : loadChain(process, requester)) {
-      const std::vector<StringRef> paths = holder->image->elf.runpaths.value_or(holder->image->rpaths);
-      if (llvm::any_of(paths, hasUnknownToken)) continue;  // musl then drops the whole list
-      for (const StringRef path : paths) {
+      const std::vector<StringRef> list = holder->image->elf.runpaths.value_or(holder->image->rpaths);
+      if (llvm::any_of(list, hasUnknownToken)) continue;  // musl then drops the whole list
+      for (const StringRef path : list) {
         if (!path.empty()) addExpanded(found, *holder, joinPath(path, name), "a run path");
       }
     }
-    found.addLinkedFrom(name, /*beforeRunPaths=*/false);
+    found.addEach(paths.afterRunPaths, name, Route::StandIn);
     for (const std::string& directory : directories_.get([&] { return systemDirectories(); })) {
       found.addTargetPath(joinPath(directory, name), Route::System, "musl's search path");
     }
-    found.addToolchain(name);
+    found.addEach(paths.afterSystem, name, Route::System);
     return found.take();
   }
 
  private:
   Strings systemDirectories() const {
-    const Tree* root = systemRoot();
+    const Tree* root = paths.root;
     if (root == nullptr) return {};
-    const std::optional<std::string> text = readText({root, muslFile("/etc/", arch_, ".path")});
+    const std::optional<std::string> text = readText({root, muslFile("/etc/", target.arch, ".path")});
     if (!text) return {"/lib", "/usr/local/lib", "/usr/lib"};
     Strings directories;
     for (const StringRef line : lines(*text)) {
@@ -69,15 +64,9 @@ class Musl final : public ElfLoader {
 
 }  // namespace
 
-std::shared_ptr<const Loader> muslLoader(const Environment& environment, const Image& image) {
-  // A glibc machine may have musl beside it, and still lack what a musl system has.
-  const bool native = machineRunsElf(image.arch) &&
-                      disk().status(muslFile("/lib/", image.arch, ".so.1")).type == EntryType::File;
-  const Loader::Traits traits{.platform = Platform::Musl,
-                              .matchesIds = false,
-                              .skipsWrongArch = false,
-                              .seesWholeSystem = environment.sysroot != nullptr};
-  return std::make_shared<Musl>(environment, traits, image.arch, native);
+std::shared_ptr<const Loader> muslLoader(SearchPaths paths, Target target) {
+  return std::make_shared<Musl>(std::move(paths), std::move(target),
+                                Loader::Traits{.matchesIds = false, .skipsWrongArch = false});
 }
 
 }  // namespace linkproof

@@ -1,4 +1,5 @@
-// What a loader would build in memory: the images, how each was found, and what stays unbound.
+// What a loader would build in memory: the images, how each was found or where it was sought, and what stays
+// unbound. It is a record. Whether any of it is a fault is for plan/ to say.
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>
@@ -10,11 +11,10 @@
 
 namespace linkproof {
 
-struct HostKind;
 struct SystemLibrary;
 class Loader;
 
-enum class Route : uint8_t { Relative, Absolute, LibraryPath, System, LinkedFrom, WorkingDirectory };
+enum class Route : uint8_t { Relative, Absolute, LibraryPath, System, StandIn, WorkingDirectory };
 
 struct Candidate {
   Place place;
@@ -31,21 +31,22 @@ struct Attempt {
 };
 
 struct Edge {
-  enum class State : uint8_t {
-    Found,
-    Missing,
-    Unseen,  ///< expected on the target, and not at hand
-    Waived,  ///< optional, and absent
-  };
-
   std::string name;
+  bool optional = false;
   bool delayed = false;
   bool reexported = false;
-  State state = State::Missing;
-  size_t node = 0;
-  const SystemLibrary* system = nullptr;  ///< for an unseen library that the target is known to have
-  std::vector<Attempt> attempts;          ///< the candidates that were passed over
+  const SystemLibrary* system = nullptr;  ///< if the target's system has a library of this name
 
+  std::optional<size_t> node;     ///< if it was found
+  std::vector<Attempt> attempts;  ///< the candidates that were not taken
+  bool stopped = false;           ///< the loader gives up at the last of them
+  bool pastLimit = false;         ///< it was not sought
+
+  const Attempt* attemptWith(Attempt::Outcome outcome) const {
+    const auto found =
+        llvm::find_if(attempts, [&](const Attempt& other) { return other.outcome == outcome; });
+    return found == attempts.end() ? nullptr : &*found;
+  }
   bool metAFile() const {
     return llvm::any_of(attempts,
                         [](const Attempt& attempt) { return attempt.outcome != Attempt::Outcome::Absent; });
@@ -54,26 +55,33 @@ struct Edge {
 
 struct Node {
   const Image* image = nullptr;
-  const File* file = nullptr;
+  const File* file = nullptr;  ///< null for an image that stands for something of the target's
   Place place;
   std::optional<size_t> loadedBy;
+  size_t load = 0;  ///< the one that mapped it
   StringRef how;
   bool system = false;      ///< part of the target system
-  bool host = false;        ///< in the process before the file under check
+  bool host = false;        ///< in the process apart from the file under check
   std::vector<Edge> edges;  ///< one for each dependency, then those that Windows forwarders add
 };
 
-struct Unbound {
-  enum class Reason : uint8_t {
-    NotExported,
-    LibraryUnseen,
-    HostUnseen,
-  };
+/// The start of a program, or one dlopen.
+struct Load {
+  size_t root = 0;
+  bool global = false;  ///< other loads can bind to its images
+};
 
+struct EdgeId {
+  size_t node = 0;
+  size_t index = 0;
+};
+
+struct Unbound {
   size_t node = 0;
   const Import* import = nullptr;
-  Reason reason = Reason::NotExported;
-  std::string library;  ///< where it was expected, if the import or the search says
+  std::string library;           ///< the one that should have had it, if the import names one
+  std::vector<EdgeId> deadEnds;  ///< libraries that would have been asked, had they been found
+  bool ofExecutable = false;     ///< it names the main executable, and the process has none
 };
 
 struct MissingVersion {
@@ -83,19 +91,20 @@ struct MissingVersion {
 };
 
 struct Process {
+  Process() = default;
+  Process(Process&&) = default;
+  Process& operator=(Process&&) = default;
+
   std::shared_ptr<const Loader> loader;
   std::deque<Node> nodes;
-  size_t root = 0;
+  std::vector<Load> loads;
   llvm::DenseMap<const Image*, size_t> nodeOfImage;
   llvm::StringMap<size_t> nodeOfName;
 
-  std::vector<const HostKind*> hostKinds;
-  bool hostKnown = false;
-  std::vector<Place> hostsWithoutSlice;
   std::vector<Unbound> unbound;
   std::vector<MissingVersion> missingVersions;
 
-  const Image& rootImage() const { return *nodes[root].image; }
+  const Edge& edge(EdgeId id) const { return nodes[id.node].edges[id.index]; }
   const Node* executable() const {
     return nodes.front().image->kind == ImageKind::Executable ? &nodes.front() : nullptr;
   }

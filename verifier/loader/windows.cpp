@@ -1,7 +1,6 @@
 // The Windows loader. Every import names its DLL, and names are case-blind.
 #include "loader/candidates.h"
 #include "loader/load.h"
-#include "target/system_libraries.h"
 
 namespace linkproof {
 namespace {
@@ -10,11 +9,10 @@ class Windows final : public Loader {
  public:
   using Loader::Loader;
 
-  std::vector<Candidate> candidates(const Process& process, size_t /*requester*/,
-                                    StringRef name) const override {
+  std::vector<Candidate> candidates(const Process& process, size_t requester, StringRef name) const override {
     const std::string wanted = name.contains('.') ? name.lower() : cat(name.lower(), ".dll");
     if (inTable("api-ms-* ext-ms-*", wanted)) return {};  // an API set is no file
-    Candidates found(environment, /*native=*/false);
+    Candidates found(paths);
     const auto add = [&](const Place& directory, Route route, StringRef how) {
       found.add(entryNamed(directory, wanted), route, how);
     };
@@ -22,47 +20,40 @@ class Windows final : public Loader {
       for (const Place& directory : directories) add(directory, route, how);
     };
     // Python and Node load a module with its own directory on the search path.
-    const Node& root = process.nodes[std::min(process.root, process.nodes.size() - 1)];
+    const Node& root = process.nodes[process.loads[process.nodes[requester].load].root];
     if (&root != process.executable()) add(root.place.parent(), Route::Relative, "the module's directory");
     if (const Node* executable = process.executable())
       add(executable->place.parent(), Route::Relative, "the executable's directory");
-    addEach(environment.dllDirectories, Route::Relative, "the package's DLL directory");
-    if (environment.sysroot != nullptr) {
-      const Place root = {environment.sysroot, "/"};
+    addEach(paths.dllDirectories, Route::Relative, "an added DLL directory");
+    if (paths.foreignRoot() != nullptr) {
+      const Place root = {paths.foreignRoot(), "/"};
       const Place windows = entryNamed(root, "windows");
       addEach({entryNamed(windows, "system32"), entryNamed(windows, "syswow64"), root}, Route::System,
               "the system directory");
     }
-    addEach(environment.libraryPath, Route::LibraryPath, "the library path");
-    if (environment.build) {
-      addEach(environment.build->linkedFrom, Route::LinkedFrom, "where it was linked from");
-      addEach(environment.build->toolchainDirectories, Route::Absolute, "the compiler's directories");
-    }
+    addEach(paths.libraryPath, Route::LibraryPath, "the library path");
+    addEach(paths.beforeRunPaths.places, Route::StandIn, paths.beforeRunPaths.how);
+    addEach(paths.afterRunPaths.places, Route::StandIn, paths.afterRunPaths.how);
+    addEach(paths.afterSystem.places, Route::Absolute, paths.afterSystem.how);
     return found.take();
   }
 
-  const SystemLibrary* systemLibrary(const Process& /*process*/, size_t /*requester*/,
-                                     StringRef name) const override {
-    return findSystemLibrary(Format::Pe, Platform::Windows, name.lower());
-  }
-
-  bool mayBeOutOfSight(const Process& /*process*/, size_t /*requester*/, const Edge& edge) const override {
-    return isRedistributable(edge.name) && !environment.selfContained;
-  }
-
-  Binding bindDirect(Process& process, size_t node, const Import& import) const override {
-    const std::string library = process.nodes[node].edges[static_cast<size_t>(import.library)].name;
+  std::optional<Unbound> bindDirect(Process& process, size_t node, const Import& import) const override {
+    Unbound unbound{node, &import};
     Import wanted = import;
     auto edgeIndex = static_cast<size_t>(import.library);
     for (size_t hops = 0; hops < kForwarderHops; ++hops) {
       const Edge& edge = process.nodes[node].edges[edgeIndex];
-      if (edge.state == Edge::State::Unseen) return {Binding::State::Unseen, edge.name};
-      if (edge.state != Edge::State::Found) return {Binding::State::Excused, ""};
-      node = edge.node;
+      unbound.library = edge.name;
+      if (!edge.node) {
+        unbound.deadEnds = {{node, edgeIndex}};
+        return unbound;
+      }
+      node = *edge.node;
       const std::optional<Export> found =
           process.nodes[node].image->symbols->find(wanted, Versioning::DefaultOnly);
-      if (!found) return {Binding::State::NotExported, edge.name};
-      if (found->forwardedName.empty()) return {};
+      if (!found) return unbound;
+      if (found->forwardedName.empty()) return std::nullopt;
 
       // `OTHER.name` or `OTHER.#12`. The other DLL is loaded only now that something uses the forwarder.
       auto [dll, name] = found->forwardedName.rsplit('.');
@@ -70,7 +61,7 @@ class Windows final : public Loader {
       if (name.consume_front("#") && !name.getAsInteger(10, wanted.key)) wanted.name = {};
       edgeIndex = addForwarderEdge(process, node, dll.contains('.') ? dll.str() : cat(dll, ".dll"));
     }
-    return {Binding::State::NotExported, library};
+    return unbound;
   }
 
  private:
@@ -92,9 +83,9 @@ class Windows final : public Loader {
 
 }  // namespace
 
-std::shared_ptr<const Loader> windowsLoader(const Environment& environment, const Image& /*image*/) {
-  return std::make_shared<Windows>(
-      environment, Loader::Traits{.platform = Platform::Windows, .matchesIds = false, .caseBlind = true});
+std::shared_ptr<const Loader> windowsLoader(SearchPaths paths, Target target) {
+  return std::make_shared<Windows>(std::move(paths), std::move(target),
+                                   Loader::Traits{.matchesIds = false, .caseBlind = true});
 }
 
 }  // namespace linkproof

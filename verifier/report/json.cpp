@@ -20,6 +20,9 @@ void writeJson(const Report& report, const Style& /*style*/, llvm::raw_ostream& 
           field("arch", finding.arch);
           field("symbol", finding.symbol);
           field("raw_symbol", finding.rawSymbol);
+          json.attributeArray("symbols", [&] {
+            for (const std::string& name : finding.symbols) json.value(validUtf8(name));
+          });
           field("library", finding.library);
           field("aspect", finding.aspect);
           field("cause", finding.cause);
@@ -33,6 +36,10 @@ void writeJson(const Report& report, const Style& /*style*/, llvm::raw_ostream& 
       json.attribute("errors", report.count(Severity::Error));
       json.attribute("warnings", report.count(Severity::Warning));
       json.attribute("unverified", report.count(Severity::Unverified));
+      json.attributeObject("imports", [&] {
+        for (const auto& [fate, name] : kFateNames)
+          json.attribute(name, report.imports.value_or(ImportCounts{})[fate]);
+      });
     });
   });
   out << "\n";

@@ -4,6 +4,7 @@
 #include <llvm/Support/raw_ostream.h>
 
 #include "finding/finding.h"
+#include "plan/fate.h"
 
 namespace linkproof {
 
@@ -11,6 +12,7 @@ struct Report {
   Findings findings;
   Strings files;  ///< the binaries that were checked
   bool strict = false;
+  std::optional<ImportCounts> imports;
 
   size_t count(Severity severity) const {
     return static_cast<size_t>(

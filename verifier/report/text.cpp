@@ -1,3 +1,4 @@
+// The report for people. Findings that say the same thing are one entry, so its length follows the faults.
 #include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/Format.h>
@@ -29,6 +30,12 @@ void writeOthers(StringRef noun, const std::vector<const Finding*>& group, std::
               {.verbose = true}, out);
 }
 
+void writeImports(const ImportCounts& counts, llvm::raw_ostream& out) {
+  Strings parts;
+  for (const auto& [fate, name] : kFateNames) parts.push_back(cat(counts[fate], " ", name));
+  out << "imports: " << llvm::join(parts, ", ") << "\n";
+}
+
 }  // namespace
 
 std::vector<std::vector<const Finding*>> grouped(const Findings& findings) {
@@ -52,7 +59,10 @@ void writeGroup(const std::vector<const Finding*>& group, const Style& style, ll
   out << (style.colour ? colour : "") << severityName(first.severity) << "[" << ruleName(first.rule()) << "]"
       << (style.colour ? "\033[0;1m" : "") << ": " << printable(first.title())
       << (style.colour ? "\033[0m" : "") << "\n";
-  for (const Detail& detail : first.details) writeDetail(detail.label, detail.text, style, out);
+  for (const Detail& detail : first.details) {
+    const bool listsAll = style.verbose && detail.label == "needs" && !first.symbols.empty();
+    writeDetail(detail.label, listsAll ? llvm::join(first.symbols, ", ") : detail.text, style, out);
+  }
   writeOthers("symbol", group, &Finding::symbol, out);
   if (first.symbol.empty()) writeOthers("name", group, &Finding::library, out);
   writeOthers("file", group, &Finding::file, out);
@@ -62,6 +72,7 @@ void writeGroup(const std::vector<const Finding*>& group, const Style& style, ll
 void writeText(const Report& report, const Style& style, llvm::raw_ostream& out) {
   if (style.verbose) {
     for (const Finding& finding : report.findings) writeGroup({&finding}, style, out);
+    if (report.imports) writeImports(*report.imports, out);
     return;
   }
   const std::vector<std::vector<const Finding*>> groups = grouped(report.findings);

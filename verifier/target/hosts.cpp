@@ -11,7 +11,6 @@ constexpr HostKind kHostKinds[] = {
      .api = "Py* _Py* PY_TIMEOUT_MAX HPy*",
      .marks = "Py_* _Py_* PyArg_* _PyArg_* PyErr_* PyModule* PyObject_* PyType_* PyLong_* PyUnicode_* "
               "PyExc_* PyPy*",
-     .fileNames = "*.pyd *.abi3.so *-darwin.so *-linux-gnu.so *-linux-musl.so",
      .entryPrefix = "PyInit_",
      .witness = "Py_Initialize",
      .dlls = "python3*.dll libpython3*.dll libpypy3*.dll vcruntime140.dll vcruntime140_1.dll"},
@@ -23,8 +22,7 @@ constexpr HostKind kHostKinds[] = {
             "OPENSSL_* "
             "OpenSSL_* PEM_* PKCS* RAND_* RSA_* SHA* SSL_* TLS_* X509* d2i_* i2d_* adler32* crc32* deflate* "
             "inflate*",
-     .marks = "napi_* node_api_* node_module_register",
-     .fileNames = "*.node",
+     .marks = "napi_* node_api_* node_module_register _ZN2v8* _ZN4node*",
      .entries = "napi_register_module_v1",
      .witness = "napi_module_register",
      .dlls = "node.exe libnode.dll",
@@ -93,10 +91,19 @@ const HostKind* hostKindNamed(StringRef name) {
   return kind == std::end(kHostKinds) ? nullptr : kind;
 }
 
-bool looksLikeModule(const HostKind& kind, const Image& image, StringRef path) {
-  if (inTable(kind.fileNames, fileName(path))) return true;
+std::string hostKindNames() {
+  return llvm::join(llvm::map_range(kHostKinds, std::mem_fn(&HostKind::name)), ", ");
+}
+
+std::string moduleName(StringRef path) {
+  std::string name = (fileStem(path) == "__init__" ? fileName(parentPath(path)) : fileStem(path)).str();
+  std::replace(name.begin(), name.end(), '-', '_');
+  return name;
+}
+
+bool isModuleOf(const HostKind& kind, const Image& image, StringRef path) {
   if (!kind.entryPrefix.empty() &&
-      image.exports(decorated(image.format, cat(kind.entryPrefix, fileStem(path)))))
+      image.exports(decorated(image.format, cat(kind.entryPrefix, moduleName(path)))))
     return true;
   if (!kind.entries.empty() && image.exports(decorated(image.format, kind.entries))) return true;
   return image.format == Format::Pe && llvm::any_of(image.dependencies, [&](const Dependency& dependency) {
@@ -105,11 +112,14 @@ bool looksLikeModule(const HostKind& kind, const Image& image, StringRef path) {
          });
 }
 
-const Image& hostRuntime(const Image& module, Platform platform, bool withCxxRuntime) {
+const Image& hostRuntime(const Target& target) {
+  const Format format = target.format.value_or(Format::Elf);
+  const Platform platform = target.platform;
+  const bool withCxxRuntime = llvm::any_of(target.hosts, std::mem_fn(&HostKind::loadsCxxRuntime));
   static const Memo<std::tuple<Format, Platform, bool>, Image> runtimes;
-  return runtimes.get({module.format, platform, withCxxRuntime}, [&] {
-    Image runtime{.format = module.format, .kind = ImageKind::Library};
-    for (const StringRef name : runtimeNames(module.format, platform, withCxxRuntime)) {
+  return runtimes.get({format, platform, withCxxRuntime}, [&] {
+    Image runtime{.format = format, .kind = ImageKind::Library};
+    for (const StringRef name : runtimeNames(format, platform, withCxxRuntime)) {
       runtime.dependencies.push_back({.name = name, .optional = true});
     }
     return runtime;

@@ -115,7 +115,12 @@ bool SystemLibrary::mayExport(StringRef symbol) const {
          (exports == kLibSystem && (inTable(kCommonLibc, symbol) || inTable(kMath, symbol)));
 }
 
-const SystemLibrary* findSystemLibrary(Format format, Platform platform, StringRef name) {
+std::string muslFile(StringRef prefix, StringRef arch, StringRef suffix) {
+  return cat(prefix, "ld-musl-", arch == "arm" ? "armhf" : kernelArch(arch), suffix);
+}
+
+const SystemLibrary* findSystemLibrary(const Target& target, StringRef name) {
+  const Platform platform = target.platform;
   if (platform == Platform::Musl && inTable(kMuslLibc.names, name)) return &kMuslLibc;
   if (platform == Platform::OtherElf) {
     return inTable("libc.so* libm.so* libdl.so* liblog.so libandroid.so libthr.so* libc++.so*", name)
@@ -123,7 +128,9 @@ const SystemLibrary* findSystemLibrary(Format format, Platform platform, StringR
                : nullptr;
   }
   for (const SystemLibrary& library : kSystemLibraries) {
-    if (library.format == format && inTable(library.names, name)) return &library;
+    if (library.format == target.format && (!target.bareSystem || library.inMuslWheels) &&
+        inTable(library.names, name))
+      return &library;
   }
   return nullptr;
 }

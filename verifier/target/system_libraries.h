@@ -1,7 +1,7 @@
 // What each target system provides, and roughly what those libraries export.
 #pragma once
 
-#include "image/image.h"
+#include "target/target.h"
 
 namespace linkproof {
 
@@ -19,7 +19,10 @@ struct SystemLibrary {
 };
 
 /// `name` is a soname, an install name, or a DLL's name in lower case.
-const SystemLibrary* findSystemLibrary(Format format, Platform platform, StringRef name);
+const SystemLibrary* findSystemLibrary(const Target& target, StringRef name);
+
+/// One of musl's files that are named for the CPU: `/lib/ld-musl-x86_64.so.1`.
+std::string muslFile(StringRef prefix, StringRef arch, StringRef suffix);
 
 /// Whether musl gained a function after 1.2.0. It has no symbol versions to say so.
 bool isRecentInMusl(StringRef symbol);

@@ -35,7 +35,6 @@ StringRef Target::systemName() const {
 Target targetOf(const Image& image, const Claims& claims) {
   Target target{.format = image.format, .platform = image.platform(), .arch = image.arch};
   target.floor = floorOn(target, claims.minOs);
-  if (image.kind != ImageKind::Executable) target.hosts = claims.hosts;
   target.bareSystem = claims.bareMusl && target.platform == Platform::Musl;
   return target;
 }

@@ -1,8 +1,9 @@
-// The facts about the target that a search for libraries may use. Nothing comes from the caller's
-// own environment variables.
+// Where the files under check stand: among which other files, and how much of their target is at hand. This
+// is where options, packages and build trees become plain search paths for a loader.
 #pragma once
 
-#include "image/store.h"
+#include "loader/search_paths.h"
+#include "target/target.h"
 
 namespace linkproof {
 
@@ -15,8 +16,7 @@ struct Environment {
   std::vector<Place> excluded;        ///< directories that the target will not have
 
   bool selfContained = false;
-  std::vector<Place> inside;  ///< what "itself" covers; if empty, whatever relative paths reach
-  bool bareMusl = false;
+  std::vector<Place> inside;           ///< what "itself" covers; if empty, whatever relative paths reach
   bool dependenciesComeLater = false;  ///< a conda package with no prefix given
 
   /// Set for a build tree, which is not yet a product.
@@ -27,6 +27,11 @@ struct Environment {
     bool hasInstallRpaths = false;
   };
   std::optional<BuildTree> build;
+
+  /// The result points into this.
+  SearchPaths searchPaths(const Target& target) const;
+  /// Whether a library that is not found here is not on the target either.
+  bool seesWholeSystem(const Target& target) const;
 };
 
 }  // namespace linkproof

@@ -1,4 +1,4 @@
-#include "cli/scan.h"
+#include "plan/scan.h"
 
 #include "base/parallel.h"
 
@@ -12,7 +12,7 @@ bool isPackageFile(const Place& place) {
           (!head.empty() && (isNamedAsPackage(place.path) || place.path.ends_with(".zip"))));
 }
 
-void addFilesBelow(const Place& directory, const Store& store, Unit& unit) {
+void addFilesBelow(const Place& directory, const Store& store, Brief& unit) {
   const Walk found = walk(directory);
   std::vector<const File*> files(found.files.size());
   Strings problems(found.files.size());
@@ -43,13 +43,13 @@ void addFilesBelow(const Place& directory, const Store& store, Unit& unit) {
     unit.unreadable.emplace_back(Place{directory.tree, path}, problem);
 }
 
-std::vector<Place> directoriesOf(const Unit& unit) {
+std::vector<Place> directoriesOf(const Brief& unit) {
   std::vector<Place> directories;
   for (const UnitFile& entry : unit.files) addOnce(directories, entry.place.parent());
   return directories;
 }
 
-void addDllDirectories(const Place& root, Unit& unit) {
+void addDllDirectories(const Place& root, Brief& unit) {
   std::vector<Place>& directories = unit.environment.dllDirectories;
   if (llvm::none_of(unit.files, [](const UnitFile& entry) {
         return entry.file->ok() && !entry.file->binary.images.empty() &&

@@ -1,8 +1,8 @@
-#include "cli/build_tree.h"
+#include "plan/build_tree.h"
 
 #include <set>
 
-#include "checks/propagation.h"
+#include "plan/goal.h"
 
 namespace linkproof {
 namespace {
@@ -28,7 +28,7 @@ std::vector<Place> linkedFrom(const Build& build, const Strings& linkInputs) {
 }
 
 /// An executable that a plugin links is its host.
-void addLinkedHosts(const Build& build, const BuildTarget& target, const Strings& linkInputs, Unit& unit) {
+void addLinkedHosts(const Build& build, const BuildTarget& target, const Strings& linkInputs, Brief& unit) {
   Strings paths = linkInputs;
   for (const std::string& name : target.links) {
     const BuildTarget* other = build.named(name);
@@ -38,7 +38,7 @@ void addLinkedHosts(const Build& build, const BuildTarget& target, const Strings
     if (inTable("*.o *.obj *.a *.lib *.so *.dylib *.tbd", path)) continue;
     const File& file = unit.store().open(onDisk(path));
     if (!file.binary.images.empty() && file.binary.images.front().kind == ImageKind::Executable)
-      unit.hosts.files.push_back({onDisk(path), &file});
+      unit.hosts.push_back({onDisk(path), &file});
   }
 }
 
@@ -52,18 +52,18 @@ Strings outputsJudgedTogether(const Build& build) {
   return paths;
 }
 
-void applyBuildTree(const Build& build, Session& session, Unit& unit) {
-  const Goal goal = goalOf(build, session.store);
+void applyBuildTree(const Build& build, std::vector<std::unique_ptr<Tree>>& trees, Brief& unit) {
+  const Goal goal = goalOf(build, unit.store());
   unit.build = &build;
   if (!unit.claims.minOs && goal.system.format != Format::Elf) unit.claims.minOs = goal.system.floor;
 
   Environment& environment = unit.environment;
-  const std::optional<Place>& sysroot = session.store.real(onDisk(build.asked.sysroot));
+  const std::optional<Place>& sysroot = unit.store().real(onDisk(build.asked.sysroot));
   if (environment.sysroot == nullptr && isAbsolute(build.asked.sysroot) && sysroot) {
-    environment.sysroot = session.trees.emplace_back(rootedTree(sysroot->path)).get();
+    environment.sysroot = trees.emplace_back(rootedTree(sysroot->path)).get();
   }
   Environment::BuildTree& tree = environment.build.emplace(Environment::BuildTree{});
-  tree.root = session.store.real(onDisk(build.binaryDirectory)).value_or(onDisk(build.binaryDirectory));
+  tree.root = unit.store().real(onDisk(build.binaryDirectory)).value_or(onDisk(build.binaryDirectory));
   const bool elsewhere = build.cross || goal.system.format == Format::Pe;
   for (const std::string& directory : elsewhere ? build.toolchainDirectories : Strings())
     tree.toolchainDirectories.push_back(onDisk(directory));

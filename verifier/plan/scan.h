@@ -1,18 +1,18 @@
 // Finds what there is to check in a directory or package.
 #pragma once
 
-#include "checks/unit.h"
+#include "plan/unit.h"
 
 namespace linkproof {
 
 bool isPackageFile(const Place& place);
 
 /// Adds every binary below a directory. A symlink counts only if it leads to a file outside.
-void addFilesBelow(const Place& directory, const Store& store, Unit& unit);
+void addFilesBelow(const Place& directory, const Store& store, Brief& unit);
 
-std::vector<Place> directoriesOf(const Unit& unit);
+std::vector<Place> directoriesOf(const Brief& unit);
 
 /// Windows has no run paths, so installers put certain directories on its search path by convention.
-void addDllDirectories(const Place& root, Unit& unit);
+void addDllDirectories(const Place& root, Brief& unit);
 
 }  // namespace linkproof

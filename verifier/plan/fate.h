@@ -1,0 +1,52 @@
+// Every import ends in one of five fates, and one that the loader left unbound keeps the reason for its own.
+#pragma once
+
+#include <array>
+
+#include "base/text.h"
+
+namespace linkproof {
+
+/// From best to worst. An import that several processes hold has the worst of its fates there.
+enum class Fate : uint8_t { Bound, Assumed, Accepted, Unverified, Missing };
+
+inline constexpr std::pair<Fate, StringRef> kFateNames[] = {{Fate::Bound, "bound"},
+                                                            {Fate::Missing, "missing"},
+                                                            {Fate::Accepted, "accepted"},
+                                                            {Fate::Assumed, "assumed"},
+                                                            {Fate::Unverified, "unverified"}};
+
+enum class Reason : uint8_t {
+  OptionalLibrary,  ///< it names a weak library that is absent, so it binds to null
+  LinkerSawIt,      ///< it names a library of the system or the host that has no table
+  Allowed,          ///< by --allow-undefined or --ignore
+  LibraryUnseen,
+  LibraryIgnored,
+  HostUnseen,      ///< the kind of host is known, and its file is not at hand
+  HostUnknown,     ///< nothing at hand loads the file
+  LibraryMissing,  ///< the library's finding speaks for it
+  VersionMissing,  ///< the version's finding does
+  NotExported,
+  Incurable,  ///< no other file can define it
+};
+
+constexpr Fate fateOf(Reason reason) {
+  if (reason == Reason::OptionalLibrary) return Fate::Bound;
+  if (reason == Reason::LinkerSawIt) return Fate::Assumed;
+  if (reason == Reason::Allowed) return Fate::Accepted;
+  return reason <= Reason::HostUnknown ? Fate::Unverified : Fate::Missing;
+}
+
+struct Ruling {
+  Reason reason = Reason::NotExported;
+  std::string library;  ///< where it was expected, or may be
+};
+
+struct ImportCounts {
+  std::array<size_t, std::size(kFateNames)> byFate{};
+
+  size_t& operator[](Fate fate) { return byFate[static_cast<size_t>(fate)]; }
+  size_t operator[](Fate fate) const { return byFate[static_cast<size_t>(fate)]; }
+};
+
+}  // namespace linkproof

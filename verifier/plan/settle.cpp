@@ -1,0 +1,120 @@
+#include "plan/settle.h"
+
+#include <llvm/ADT/DenseSet.h>
+
+#include "image/demangle.h"
+#include "loader/bind.h"
+
+namespace linkproof {
+namespace {
+
+using ImageKey = std::pair<const UnitFile*, const Image*>;
+
+/// The images that some trial holds under a host that is known.
+llvm::DenseSet<ImageKey> hostedImages(const Unit& unit) {
+  llvm::DenseSet<ImageKey> hosted;
+  for (const Trial& trial : unit.trials) {
+    for (const Node& node : trial.nodes) {
+      if (trial.hostKnown && !node.host) hosted.insert(unit.keyOf(node));
+    }
+  }
+  return hosted;
+}
+
+bool mayComeFromUnknownHost(const Unit& unit, const OpenImport& open) {
+  const Trial& trial = *open.trial;
+  return open.ruling.reason == Reason::NotExported && isFlat(*open.user().image, open.import()) &&
+         !trial.hostKnown && (unit.together || !trial.hostsWithoutSlice.empty());
+}
+
+/// The finding that speaks for an import, as far as `--ignore` looks at it.
+Finding speakerFor(const Unit& unit, const OpenImport& open) {
+  if (open.ruling.reason == Reason::HostUnknown) {
+    Finding finding = unit.about(Fault::HostUnknown, open.user());
+    finding.rawSymbol = rawNameOf(open.import());
+    finding.symbol = sourceName(open.user().image->format, finding.rawSymbol);
+    return finding;
+  }
+  if (open.ruling.reason != Reason::VersionMissing) return missingSymbol(unit, open);
+  Finding finding = unit.about(Fault::VersionMissing, open.user());
+  finding.rawSymbol = open.import().version;
+  if (open.import().library >= 0)
+    finding.library = open.user().edges[static_cast<size_t>(open.import().library)].name;
+  return finding;
+}
+
+bool isAccepted(const Unit& unit, const OpenImport& open) {
+  if (fateOf(open.ruling.reason) < Fate::Unverified) return false;
+  return unit.policy->allows(open.import().name) ||
+         (unit.policy->ignoresAnything() && unit.policy->ignores(speakerFor(unit, open)));
+}
+
+}  // namespace
+
+std::vector<OpenImport> settleImports(const Unit& unit) {
+  std::optional<llvm::DenseSet<ImageKey>> hosted;
+  std::vector<OpenImport> settled;
+  llvm::DenseMap<std::pair<const UnitFile*, const Import*>, size_t> indexOfImport;
+  for (const Trial& trial : unit.trials) {
+    for (const auto& [unbound, ruling] : llvm::zip(trial.unbound, trial.rulings)) {
+      OpenImport open{&trial, &unbound, ruling};
+      const ImageKey key = unit.keyOf(open.user());
+      if (mayComeFromUnknownHost(unit, open)) {
+        if (!hosted) hosted = hostedImages(unit);
+        if (hosted->contains(key)) continue;  // that trial tells
+        open.ruling.reason = Reason::HostUnknown;
+      }
+      if (isAccepted(unit, open)) open.ruling.reason = Reason::Allowed;
+      const auto [index, isNew] = indexOfImport.try_emplace({key.first, unbound.import}, settled.size());
+      if (isNew) {
+        settled.push_back(std::move(open));
+      } else if (open.ruling.reason > settled[index->second].ruling.reason) {
+        settled[index->second] = std::move(open);
+      }
+    }
+  }
+  return settled;
+}
+
+std::string rawNameOf(const Import& import) {
+  return import.name.empty() ? cat("#", import.key) : import.name.str();
+}
+
+Finding missingSymbol(const Unit& unit, const OpenImport& open) {
+  const Node& user = open.user();
+  const Import& import = open.import();
+  const bool delayed = import.library >= 0 && user.edges[static_cast<size_t>(import.library)].delayed;
+  Finding finding = unit.about(delayed ? Fault::DelayedSymbolMissing : Fault::SymbolMissing, user);
+  finding.rawSymbol = rawNameOf(import);
+  finding.symbol = sourceName(user.image->format, finding.rawSymbol);
+  finding.library = open.ruling.library;
+  finding.aspect = import.version;
+  return finding;
+}
+
+ImportCounts countImports(const std::list<Unit>& units) {
+  // One file may be in several units, and under several names.
+  using FileKey = std::pair<std::string, const Image*>;
+  std::map<FileKey, size_t> sizes;
+  std::map<FileKey, llvm::DenseMap<const Import*, Fate>> fates;
+  for (const Unit& unit : units) {
+    const auto keyOf = [&](const Node& node) {
+      const Place& place = unit.placeOf(node);
+      return FileKey(unit.store().real(place).value_or(place).path, node.image);
+    };
+    for (const auto& [trial, node] : unit.ownImages())
+      sizes[keyOf(*node)] = unit.store().imports(*node->image).list.size();
+    for (const OpenImport& open : unit.openImports) {
+      Fate& fate = fates[keyOf(open.user())][&open.import()];
+      fate = std::max(fate, fateOf(open.ruling.reason));
+    }
+  }
+  ImportCounts counts;
+  for (const auto& [key, size] : sizes) counts[Fate::Bound] += size - fates[key].size();
+  for (const auto& [key, ofFile] : fates) {
+    for (const auto& [import, fate] : ofFile) ++counts[fate];
+  }
+  return counts;
+}
+
+}  // namespace linkproof

@@ -1,0 +1,112 @@
+#include "plan/standing.h"
+
+#include "target/hosts.h"
+#include "target/system_libraries.h"
+
+namespace linkproof {
+namespace {
+
+using Outcome = Attempt::Outcome;
+
+bool mayBeOnMac(const Environment& environment, const Trial& trial, const Node& user, const Edge& edge) {
+  if (trial.executable() != nullptr) return false;
+  const auto needsExecutable = [](StringRef path) { return path.starts_with("@executable_path"); };
+  if (!StringRef(edge.name).starts_with("@rpath/")) return needsExecutable(edge.name);
+  // Xcode gives every library a run path from the executable. One from the library itself is meant to work.
+  const std::vector<StringRef>& rpaths = user.image->rpaths;
+  return !environment.selfContained && !rpaths.empty() && llvm::all_of(rpaths, needsExecutable);
+}
+
+/// A file whose run paths lead nowhere, or that needs an unversioned name as no distribution ships, meant a
+/// library of its own.
+bool meansOwnLibrary(const Store& store, const Node& user, const Edge& edge) {
+  const bool unversioned =
+      StringRef(edge.name).ends_with(".so") && user.image->platform() != Platform::OtherElf;
+  return unversioned || llvm::any_of(edge.attempts, [&](const Attempt& attempt) {
+           return attempt.candidate.route == Route::Relative && !store.real(attempt.candidate.place.parent());
+         });
+}
+
+/// Whether a library that no system is known to have may be on the target all the same.
+bool mayBeOutOfSight(const Environment& environment, const Trial& trial, const Node& user, const Edge& edge) {
+  if (trial.target.format == Format::Pe) return isRedistributable(edge.name) && !environment.selfContained;
+  if (edge.metAFile()) return false;
+  if (trial.target.format == Format::MachO) return mayBeOnMac(environment, trial, user, edge);
+  return !environment.seesWholeSystem(trial.target) && !environment.selfContained &&
+         !StringRef(edge.name).contains('/') && !meansOwnLibrary(*environment.store, user, edge);
+}
+
+/// Whether the loader would get as far as the system's own copy.
+bool reachesSystem(const Edge& edge) {
+  const bool blocked = edge.stopped && edge.attempts.back().candidate.route != Route::System;
+  return edge.system != nullptr && !blocked && edge.attemptWith(Outcome::Unreadable) == nullptr;
+}
+
+bool isUnseen(const Environment& environment, const Trial& trial, const Node& user, const Edge& edge) {
+  if (edge.pastLimit) return false;
+  if ((!trial.judgesSystem && reachesSystem(edge)) || mayBeOutOfSight(environment, trial, user, edge))
+    return true;
+  // It linked, so it exists. Whether it is found after install is for the check of what is shipped.
+  const bool notMeantToRun =
+      environment.build && !environment.build->linkedFrom.empty() && !environment.selfContained;
+  return !edge.metAFile() && (notMeantToRun || environment.dependenciesComeLater);
+}
+
+Standing standingOf(const Unit& unit, const Trial& trial, const Node& user, const Edge& edge) {
+  const auto hasLoaded = [&](const HostKind* host) { return host->hasLoaded(edge.name); };
+  if (llvm::any_of(trial.target.hosts, hasLoaded)) return Standing::Hosted;
+  if (isUnseen(unit.environment, trial, user, edge)) return Standing::Unseen;
+  if (edge.optional) return Standing::Waived;
+  const bool ignored = unit.policy->ignoresAnything() && unit.policy->ignores(lostLibrary(unit, user, edge));
+  return ignored ? Standing::Ignored : Standing::Missing;
+}
+
+// A name that the file seeks inside its own package, or that is there out of reach, is lost, not external.
+bool isExternal(const Unit& unit, const Node& user, const Edge& edge) {
+  if (!unit.environment.selfContained || edge.attemptWith(Outcome::NoLibrary) != nullptr) return false;
+  if (isAbsolute(edge.name) || edge.attemptWith(Outcome::Outside) != nullptr) return true;
+  if (findInUnit(unit, user, edge.name) != nullptr) return false;
+  const bool soughtInside =
+      StringRef(edge.name).starts_with("@") || llvm::any_of(edge.attempts, [](const Attempt& attempt) {
+        return attempt.candidate.route == Route::Relative;
+      });
+  return !soughtInside || user.image->format == Format::Pe;
+}
+
+Fault faultOf(const Unit& unit, const Node& user, const Edge& edge) {
+  if (edge.attemptWith(Outcome::WrongArch) != nullptr)
+    return edge.delayed ? Fault::DelayedOfOtherArch : Fault::LibraryOfOtherArch;
+  if (edge.attemptWith(Outcome::WrongPlatform) != nullptr)
+    return edge.delayed ? Fault::DelayedOfOtherPlatform : Fault::LibraryOfOtherPlatform;
+  if (isExternal(unit, user, edge)) return edge.delayed ? Fault::DelayedNotShipped : Fault::LibraryNotShipped;
+  return edge.delayed ? Fault::DelayedMissing : Fault::LibraryMissing;
+}
+
+}  // namespace
+
+void judgeLibraries(const Unit& unit, Trial& trial) {
+  for (const Node& node : trial.nodes) {
+    for (const Edge& edge : node.edges) {
+      if (!edge.node) trial.standings[&edge] = standingOf(unit, trial, node, edge);
+    }
+  }
+}
+
+Finding lostLibrary(const Unit& unit, const Node& user, const Edge& edge) {
+  if (const Attempt* corrupt = edge.attemptWith(Outcome::Unreadable))
+    return unit.about(Fault::Corrupt, corrupt->candidate.place, "");
+  Finding finding = unit.about(faultOf(unit, user, edge), user);
+  finding.library = edge.name;
+  return finding;
+}
+
+const UnitFile* findInUnit(const Unit& unit, const Node& user, StringRef name) {
+  const auto file = llvm::find_if(unit.files, [&](const UnitFile& entry) {
+    const Image* image = entry.file->binary.slice(user.image->arch);
+    return image != nullptr && (fileName(entry.place.path).equals_insensitive(fileName(name)) ||
+                                fileName(image->id) == fileName(name));
+  });
+  return file == unit.files.end() ? nullptr : &*file;
+}
+
+}  // namespace linkproof

@@ -1,0 +1,49 @@
+// One file in one process: the loader's record, and what the plan makes of each gap in it.
+#pragma once
+
+#include "loader/load.h"
+#include "plan/fate.h"
+
+namespace linkproof {
+
+/// What became of a dependency.
+enum class Standing : uint8_t {
+  Found,
+  Missing,
+  Ignored,  ///< missing, and the user said so
+  Unseen,   ///< expected on the target, and not at hand
+  Hosted,   ///< the host has loaded it
+  Waived,   ///< optional, and absent
+};
+
+struct Trial : Process {
+  Target target;
+  size_t load = 0;  ///< that of the file under check
+  bool hostKnown = false;
+  bool judgesSystem = false;  ///< the system's libraries here are the target's, and do not merely stand in
+  std::vector<Place> hostsWithoutSlice;
+
+  llvm::DenseMap<const Edge*, Standing> standings;  ///< of the edges that were not found
+  std::vector<Ruling> rulings;                      ///< one for each unbound import
+
+  size_t rootIndex() const { return loads[load].root; }
+  const Node& root() const { return nodes[rootIndex()]; }
+
+  /// Whether a node's own needs count. A host's do not.
+  bool judges(const Node& node) const {
+    return !node.host && !node.image->macho.stub && (!node.system || judgesSystem);
+  }
+  Standing standingOf(const Edge& edge) const {
+    return edge.node ? Standing::Found : standings.lookup(&edge);
+  }
+  bool isLost(const Edge& edge) const {
+    return standingOf(edge) == Standing::Missing || standingOf(edge) == Standing::Ignored;
+  }
+  bool missesLibraries() const {
+    return llvm::any_of(nodes, [&](const Node& node) {
+      return judges(node) && llvm::any_of(node.edges, [&](const Edge& edge) { return isLost(edge); });
+    });
+  }
+};
+
+}  // namespace linkproof
