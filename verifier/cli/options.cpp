@@ -7,6 +7,7 @@
 
 #include "finding/topics.h"
 #include "report/report.h"
+#include "target/hosts.h"
 #include "tree/tree.h"
 
 namespace linkproof {
@@ -26,7 +27,7 @@ Exit status: 0 no error, 1 findings, 2 wrong usage or an input that cannot be re
 constexpr const char* kHidden = "";
 
 /// An option that takes one value each time that it is given.
-CLI::Option* addList(CLI::App& app, const char* name, Strings& values, const char* value, const char* help) {
+CLI::Option* addList(CLI::App& app, const char* name, Strings& values, const char* value, const std::string& help) {
   return app.add_option(name, values, help)->type_name(value)->allow_extra_args(false);
 }
 
@@ -42,7 +43,7 @@ void addTargetOptions(CLI::App& app, Options& options) {
   addList(app, "--library-path", options.libraryPath, "DIR",
           "Search here too, as the loader's search path variable would; or a package");
   addList(app, "--host", options.hosts, "FILE|NAME",
-          "Already in the process. NAME: python, node, lua, ruby, r, postgres");
+          cat("Already in the process. NAME: ", hostKindNames()));
   app.add_flag("--self-contained", options.selfContained,
                "May need only itself and system libraries; implied for a package");
   addValue(app, "--destdir", options.destdir, "DIR",
@@ -172,6 +173,7 @@ Expected<Options> parseOptions(int argc, const char* const* argv) {
   app.get_formatter()->column_width(28);
   const CLI::Option* version = app.add_flag("--version")->description("Print the version");
   const CLI::Option* cmakeDir = app.add_flag("--cmake-dir")->description("Print where the CMake package is");
+  const CLI::Option* hostNames = app.add_flag("--host-names")->group(kHidden);
   const CLI::App* chosen = &app;
   for (const Subcommand& entry : kSubcommands) {
     CLI::App* subcommand =
@@ -195,6 +197,8 @@ Expected<Options> parseOptions(int argc, const char* const* argv) {
   }
   if (*version) {
     options.message = "linkproof " LINKPROOF_VERSION "\n";
+  } else if (*hostNames) {
+    options.message = hostKindNames();
   } else if (*cmakeDir) {
     if (Error error = cmakeDirectory(argv[0]).moveInto(options.message)) return error;
   } else if (options.command == Command::None) {
