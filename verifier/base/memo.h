@@ -1,3 +1,4 @@
+// Values that are worked out once, when they are first asked for, from any thread.
 #pragma once
 
 #include <map>

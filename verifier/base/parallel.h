@@ -1,3 +1,4 @@
+// Threads for loops whose items are independent. Results go by index, so their order never shows.
 #pragma once
 
 #include <llvm/ADT/STLFunctionalExtras.h>

@@ -1,3 +1,4 @@
+// Releases of systems, hosts and SDKs, which compare by their numbers.
 #pragma once
 
 #include <array>

@@ -1,3 +1,4 @@
+// A run path into the builder's disk works there, and on a user's machine finds nothing or a stranger's file.
 #include "checks/checks.h"
 
 namespace linkproof {

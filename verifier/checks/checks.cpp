@@ -1,3 +1,4 @@
+// Every check, in no order that matters: findings are sorted afterwards.
 #include "checks/checks.h"
 
 namespace linkproof {

@@ -96,6 +96,32 @@ std::optional<Finding> duplicate(const Unit& unit, StringRef name, const Holder&
   return finding;
 }
 
+// Of the system's libraries only a gflags user matters, and those need it by name.
+bool mayClash(const Node& node) {
+  const auto isGflags = [](const Dependency& dependency) { return dependency.name.contains("gflags"); };
+  return node.file != nullptr && node.image->symbols &&
+         (!node.system || node.image->id.contains("gflags") ||
+          llvm::any_of(node.image->dependencies, isGflags));
+}
+
+// Few names occur twice in the whole unit, so those are found first, and each process asks only for them.
+std::vector<std::vector<StringRef>> sharedNames(const std::vector<Globals>& globals) {
+  std::vector<std::tuple<uint32_t, StringRef, size_t>> all;
+  for (size_t index = 0; index < globals.size(); ++index) {
+    for (const auto& [hash, name] : globals[index].names) all.emplace_back(hash, name, index);
+  }
+  llvm::sort(all);
+  std::vector<std::vector<StringRef>> shared(globals.size());
+  for (size_t index = 0; index < all.size(); ++index) {
+    const auto same = [&](size_t other) {
+      return other < all.size() && std::get<1>(all[other]) == std::get<1>(all[index]);
+    };
+    if (same(index - 1) || same(index + 1))
+      shared[std::get<2>(all[index])].push_back(std::get<1>(all[index]));
+  }
+  return shared;
+}
+
 }  // namespace
 
 void checkDefinitions(const Unit& unit, Findings& findings) {
@@ -103,11 +129,7 @@ void checkDefinitions(const Unit& unit, Findings& findings) {
   std::vector<const Image*> images;
   for (const Trial& trial : unit.trials) {
     for (const Node& node : trial.nodes) {
-      // Of the system's libraries only a gflags user matters, and those need it by name.
-      const auto isGflags = [](const Dependency& dependency) { return dependency.name.contains("gflags"); };
-      const bool matters = !node.system || node.image->id.contains("gflags") ||
-                           llvm::any_of(node.image->dependencies, isGflags);
-      if (matters && node.image->symbols && indexOfImage.try_emplace(node.image, images.size()).second)
+      if (mayClash(node) && indexOfImage.try_emplace(node.image, images.size()).second)
         images.push_back(node.image);
     }
   }
@@ -116,20 +138,7 @@ void checkDefinitions(const Unit& unit, Findings& findings) {
   forEachIndex(images.size(), 16,
                [&](size_t index) { globals[index] = globalsOf(unit.store(), *images[index]); });
 
-  // Few names occur twice in the whole unit, so those are found first, and each process asks only for them.
-  std::vector<std::tuple<uint32_t, StringRef, size_t>> all;
-  for (size_t index = 0; index < images.size(); ++index) {
-    for (const auto& [hash, name] : globals[index].names) all.emplace_back(hash, name, index);
-  }
-  llvm::sort(all);
-  std::vector<std::vector<StringRef>> shared(images.size());
-  for (size_t index = 0; index < all.size(); ++index) {
-    const auto same = [&](size_t other) {
-      return other < all.size() && std::get<1>(all[other]) == std::get<1>(all[index]);
-    };
-    if (same(index - 1) || same(index + 1))
-      shared[std::get<2>(all[index])].push_back(std::get<1>(all[index]));
-  }
+  const std::vector<std::vector<StringRef>> shared = sharedNames(globals);
 
   std::set<std::pair<decltype(unit.keyOf({})), StringRef>> reported;
   for (const Trial& trial : unit.trials) {

@@ -1,3 +1,4 @@
+// dyld came to refuse a run path or dylib that is named twice, by the SDK that a file was built with.
 #include <llvm/ADT/StringMap.h>
 
 #include "checks/checks.h"

@@ -1,3 +1,4 @@
+// One assembly file without a note makes its whole library ask for an executable stack.
 #include "checks/checks.h"
 #include "link/resolution.h"
 

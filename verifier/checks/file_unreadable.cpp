@@ -1,3 +1,4 @@
+// What could not be read was not checked, and must not pass in silence.
 #include "checks/checks.h"
 #include "checks/phrases.h"
 

@@ -32,8 +32,7 @@ Findings checkKnownInputs(const Build& build, const BuildTarget& target, const G
   Strings words = {"cc"};
   collectLinkWords(build, target, built, seen, words);
   if (!goal.system.format || words.size() == 1) return {};
-  const auto noFile = [](const std::string&) { return std::optional<std::string>(); };
-  LinkLine line = llvm::expectedToOptional(parseLinkLine(words, noFile)).value_or(LinkLine{});
+  LinkLine line = llvm::expectedToOptional(parseLinkLine(words, readNoFile)).value_or(LinkLine{});
   line.format = goal.system.format;
   line.platform = goal.system.platform;
   Link link = findInputs(std::move(line), {.arches = goal.arches}, store);

@@ -1,3 +1,4 @@
+// A static archive may mix CPUs, and a linker then passes over the odd member without a word.
 #pragma once
 
 #include "image/binary.h"

@@ -1,3 +1,4 @@
+// A file must not need a newer system than the oldest one that it should run on.
 #pragma once
 
 #include "finding/finding.h"

@@ -1,3 +1,4 @@
+// A host finds a module's entry point by a name that it makes from the file's.
 #include "checks/checks.h"
 #include "target/hosts.h"
 

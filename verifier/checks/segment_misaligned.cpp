@@ -1,3 +1,4 @@
+// The kernel maps whole pages, so a file must be laid out for the largest page that it may meet.
 #include "checks/checks.h"
 
 namespace linkproof {

@@ -1,9 +1,9 @@
+// Apple silicon runs no unsigned code. An iOS binary is signed when its app is assembled.
 #include "checks/checks.h"
 #include "image/signature.h"
 
 namespace linkproof {
 
-// Apple silicon runs no unsigned code. An iOS binary is signed when its app is assembled.
 void checkSignatures(const Unit& unit, Findings& findings) {
   if (unit.build != nullptr && unit.build->signsLater) return;
   std::vector<const Node*> nodes;

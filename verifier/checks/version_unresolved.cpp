@@ -1,3 +1,4 @@
+// glibc refuses a file when a library lacks a version that it needs, before it binds any symbol.
 #include "checks/checks.h"
 #include "image/demangle.h"
 

@@ -1,3 +1,4 @@
+// `linkproof check` is the whole flow: open the inputs, load them, run the checks, explain, report.
 #include "checks/checks.h"
 #include "checks/propagation.h"
 #include "cli/commands.h"

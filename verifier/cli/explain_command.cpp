@@ -1,3 +1,4 @@
+// `linkproof explain`: the manual of rules and causes.
 #include "cli/commands.h"
 #include "report/topics.h"
 

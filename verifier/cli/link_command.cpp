@@ -1,3 +1,4 @@
+// `linkproof link` stands in front of a linker: it sees the inputs that the output will no longer show.
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Program.h>
 

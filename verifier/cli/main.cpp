@@ -1,3 +1,4 @@
+// Sets up the process, so that running out of memory or a closed pipe is an error like any other.
 #include <llvm/Support/ErrorHandling.h>
 
 #include <csignal>

@@ -1,3 +1,4 @@
+// `linkproof why`: everything at hand about one symbol.
 #include <llvm/Support/Format.h>
 
 #include "cli/commands.h"

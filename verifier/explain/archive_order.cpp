@@ -1,3 +1,4 @@
+// GNU ld searches an archive once, where it stands, and does not come back for a later need.
 #include "base/path.h"
 #include "explain/causes.h"
 

@@ -48,24 +48,21 @@ const BuildTarget* compiledOwner(const Build* build, const std::string& path) {
   return owner != nullptr && owner->isCompiled() ? owner : nullptr;
 }
 
-std::vector<Provider> providersAround(const Unit& unit, const Trial& trial, size_t user,
-                                      const Strings& linkInputs) {
-  const Node& self = trial.nodes[user];
-  Providers providers(unit.store(), unit.build, self.image->format, self.image->arch);
-  providers.addFile(unit.placeOf(self), Relation::Self);
-  for (const Node& node : trial.nodes) {
-    if (node.file != nullptr) providers.addFile(unit.placeOf(node), Relation::Linked);
-  }
+void addLinkInputs(const Store& store, const Image& user, const Strings& linkInputs, Providers& providers) {
   for (const std::string& path : linkInputs) {
-    const Binary& binary = unit.store().open(onDisk(path)).binary;
-    if (binary.slice(self.image->arch) == nullptr) providers.addFile(onDisk(path), Relation::OtherArch);
+    const Binary& binary = store.open(onDisk(path)).binary;
+    if (binary.slice(user.arch) == nullptr) providers.addFile(onDisk(path), Relation::OtherArch);
     if (binary.archive)
       providers.addFile(onDisk(path),
-                        self.image->format == Format::Elf ? Relation::EarlierArchive : Relation::Linked);
+                        user.format == Format::Elf ? Relation::EarlierArchive : Relation::Linked);
     // --as-needed drops a library that gave nothing, and it is still the one that was meant.
     if (!binary.archive && !binary.images.empty() && binary.images.front().isLoadable())
       providers.addFile(onDisk(path), Relation::Linked);
   }
+}
+
+/// Adds the later files of the same name as each loaded library, and returns every place that was looked at.
+std::vector<Candidate> addShadowed(const Unit& unit, const Trial& trial, size_t user, Providers& providers) {
   std::vector<Candidate> searched;
   for (size_t index = 0; index < trial.nodes.size(); ++index) {
     for (const Edge& edge : trial.nodes[index].edges) {
@@ -78,14 +75,27 @@ std::vector<Provider> providersAround(const Unit& unit, const Trial& trial, size
       }
     }
   }
+  return searched;
+}
+
+/// From the nearest relation to the farthest, because a file keeps its first.
+std::vector<Provider> providersAround(const Unit& unit, const Trial& trial, size_t user,
+                                      const Strings& linkInputs) {
+  const Node& self = trial.nodes[user];
+  Providers providers(unit.store(), unit.build, self.image->format, self.image->arch);
+  providers.addFile(unit.placeOf(self), Relation::Self);
+  for (const Node& node : trial.nodes) {
+    if (node.file != nullptr) providers.addFile(unit.placeOf(node), Relation::Linked);
+  }
+  addLinkInputs(unit.store(), *self.image, linkInputs, providers);
+  std::vector<Candidate> searched = addShadowed(unit, trial, user, providers);
   providers.addBuildTargets();
   providers.addDirectory(self.place.parent(), self.system);
   for (const Place& directory : unit.environment.libraryPath) providers.addDirectory(directory, false);
-  for (const Candidate& candidate : searched)
-    providers.addDirectory(candidate.place.parent(), candidate.route == Route::System);
   // A file with no dependency at all has searched nothing yet.
-  for (const Candidate& candidate :
-       trial.loader->candidates(trial, user, self.image->format == Format::MachO ? "@rpath/-" : "-")) {
+  llvm::append_range(searched, trial.loader->candidates(
+                                   trial, user, self.image->format == Format::MachO ? "@rpath/-" : "-"));
+  for (const Candidate& candidate : searched) {
     if (candidate.route != Route::WorkingDirectory)
       providers.addDirectory(candidate.place.parent(), candidate.route == Route::System);
   }

@@ -1,3 +1,4 @@
+// The linker's symbol table still shows a definition that a library does not export.
 #include "explain/causes.h"
 #include "image/demangle.h"
 

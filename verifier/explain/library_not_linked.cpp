@@ -1,3 +1,4 @@
+// The very symbol is in a library at hand that the link was not given.
 #include "explain/causes.h"
 #include "image/demangle.h"
 #include "tree/tree.h"

@@ -1,3 +1,4 @@
+// One function under its C name on one side, and its C++ name on the other.
 #include "explain/causes.h"
 
 namespace linkproof {

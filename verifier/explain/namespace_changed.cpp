@@ -1,3 +1,4 @@
+// Many libraries put their release into their names, so headers of one release do not link with another.
 #include "explain/causes.h"
 
 namespace linkproof {

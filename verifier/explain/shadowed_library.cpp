@@ -1,3 +1,4 @@
+// A loader takes the first file of the right name, though a later one has the symbol.
 #include "explain/causes.h"
 
 namespace linkproof {

@@ -1,3 +1,4 @@
+// Parameters are part of a C++ function's symbol, so a changed declaration is a missing function.
 #include "explain/causes.h"
 
 namespace linkproof {

@@ -1,3 +1,5 @@
+// Before C++17, a static member that is initialised in its class still needs a definition once its address is
+// taken.
 #include "explain/causes.h"
 #include "target/system_libraries.h"
 

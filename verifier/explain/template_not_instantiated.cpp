@@ -1,3 +1,4 @@
+// A template that is defined in a source file exists only for the arguments that are used there.
 #include "explain/causes.h"
 #include "target/system_libraries.h"
 

@@ -1,3 +1,4 @@
+// The symbol exists, but only in code for another CPU.
 #include "explain/causes.h"
 
 namespace linkproof {

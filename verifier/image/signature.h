@@ -1,3 +1,4 @@
+// A Mach-O signature holds a hash of each page, so any later edit of the file shows.
 #pragma once
 
 #include "image/image.h"

@@ -1,3 +1,4 @@
+// A universal file is a list of slices, each a whole Mach-O image or archive for one CPU.
 #include <llvm/BinaryFormat/MachO.h>
 
 #include "base/bytes.h"

@@ -299,8 +299,7 @@ Strings archesInFlags(const Strings& flags) {
     // A generator expression is not known until build time, when the file itself is checked.
     if (!flag.contains("$<")) llvm::append_range(words, splitWords(flag));
   }
-  const auto noFile = [](const std::string&) { return std::optional<std::string>(); };
-  return LineParser(words, noFile).parse().arches;
+  return LineParser(words, readNoFile).parse().arches;
 }
 
 }  // namespace linkproof

@@ -37,6 +37,10 @@ struct LinkLine {
 /// Reads response files and file lists through `readFile`, which gives nothing for one that is absent.
 using ReadFile = llvm::function_ref<std::optional<std::string>(const std::string& path)>;
 
+inline std::optional<std::string> readNoFile(const std::string& /*path*/) {
+  return std::nullopt;
+}
+
 Expected<LinkLine> parseLinkLine(const Strings& command, ReadFile readFile);
 
 /// The index of the compiler or linker in a command that may start with launchers.

@@ -1,3 +1,4 @@
+// This machine's file system, where the kernel follows the symlinks.
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 

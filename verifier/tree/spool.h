@@ -1,3 +1,4 @@
+// Unpacked binaries may be larger than memory, so they are mapped from a file.
 #pragma once
 
 #include <llvm/Support/MemoryBuffer.h>
