@@ -2,6 +2,8 @@
 // number of graphs, and LINKPROOF_TEST_SEED is the first seed.
 #include <functional>
 
+#include "base/text.h"
+#include "differential/blame.h"
 #include "differential/graph.h"
 #include "support/sandbox.h"
 
@@ -16,17 +18,29 @@ class Differential : public Sandbox {
     graphs *= setting("LINKPROOF_TEST_SCALE", 1);
     const unsigned first = setting("LINKPROOF_TEST_SEED", 1);
     unsigned broken = 0;
+    unsigned blamed = 0;
     for (unsigned seed = first; seed < first + graphs; ++seed) {
       const std::string script = scriptFor(seed);
       sh("rm -rf a b bin link\n" + script);
       const Result real = run(load);
-      const Result ours = check(arguments);
+      const Result ours = check("--format json " + arguments);
+      SCOPED_TRACE(testing::Message() << "seed " << seed << "\n"
+                                      << script << "loader: " << real << "linkproof: " << ours);
       broken += real.status == 0 ? 0 : 1;
-      EXPECT_EQ(ours.status, real.status == 0 ? 0 : 1)
-          << "seed " << seed << "\n"
-          << script << "loader: " << real << "linkproof: " << ours;
+      EXPECT_EQ(ours.status, real.status == 0 ? 0 : 1);
+      if (real.status == 0) continue;
+      // A loader may stop at its first fault, and the verifier goes on.
+      const Blames blames = blamesOfLoader(real.output);
+      for (const std::string& blame : blames) {
+        const auto meanings = piecesOf(blame, '|');
+        EXPECT_THAT(blamesOfReport(ours.output),
+                    testing::Contains(testing::AnyOfArray(Strings(meanings.begin(), meanings.end()))));
+      }
+      blamed += blames.empty() ? 0 : 1;
     }
-    std::cout << graphs << " graphs, " << broken << " broken\n";
+    std::cout << graphs << " graphs, " << broken << " broken, " << blamed
+              << " of them with a culprit named\n";
+    EXPECT_GE(blamed, broken * 3 / 4) << "a loader that crashes names nothing, but that is rare";
     // Both verdicts must be tried. A small sample strays further from the half that the dice aim at.
     const unsigned share = graphs >= 300 ? graphs / 3 : 1;
     EXPECT_GE(broken, share);
@@ -55,7 +69,8 @@ TEST_F(Differential, Arm64GlibcUnderQemu) {
 
 TEST_F(Differential, Wine) {
   const std::string wine =
-      "export WINEPREFIX=$PWD/wine WINEDEBUG=-all WINEDLLOVERRIDES='winedbg.exe,mscoree,mshtml=d'; ";
+      "export WINEPREFIX=$PWD/wine WINEDEBUG=-all,err+module "
+      "WINEDLLOVERRIDES='winedbg.exe,mscoree,mshtml=d'; ";
   sh(wine +
      "mkdir wine; /usr/lib/wine/wineserver -p60; /usr/lib/wine/wine64 wineboot --init >/dev/null 2>&1");
   compare(8, windowsScript, wine + "/usr/lib/wine/wine64 bin/app.exe && false || test $? = 42",

@@ -94,6 +94,39 @@ TEST_F(Corpus, EveryExportThatLlvmListsCanBeLookedUp) {
   }
 }
 
+TEST_F(Corpus, EveryImportHasExactlyOneFate) {
+  const std::string paths =
+      sh("find conda/{osx-*,win-64} -maxdepth 2 -type f -name '*.d[ly]*' | awk 'NR % 5 == 0'; find "
+         "conda/linux-64/lib -maxdepth 1 -type f -name 'lib[a-c]*.so*'");
+  for (const StringRef path : lines(paths)) {
+    const Store store;
+    size_t imports = 0;
+    const std::string loaded =
+        sh(cat("linkproof tree --format json ", path,
+               R"( | jq -r '[.graphs[].images[].file | select(test("^/(usr/)?lib") | not)] | unique[]')"));
+    for (const StringRef file : lines(loaded)) {
+      for (const Image& image :
+           store.open(onDisk(isAbsolute(file) ? file.str() : cat(root_, "/", file))).binary.images)
+        imports += store.imports(image).list.size();
+    }
+    EXPECT_EQ(sh(cat("linkproof check --format json ", path, " | jq -j '.summary.imports | add'")),
+              cat(imports))
+        << path.str();
+  }
+}
+
+TEST_F(Corpus, TheReportIsTheSameInAnyOrder) {
+  const std::string paths =
+      "npm/*.tgz conda/{osx-64,win-64} conda/win-64/{.,DLLs,Library/bin}/*.dll conda/linux-64/lib/liba*.so*";
+  const auto report = [&](const std::string& order) {
+    return run("linkproof check --format json $(ls -d " + paths + " 2>/dev/null | " + order + ")").output;
+  };
+  const std::string first = report("cat");
+  EXPECT_THAT(first, HasSubstr("library-not-found"));
+  EXPECT_EQ(report("tac"), first);
+  EXPECT_EQ(report("rev | sort | rev"), first);
+}
+
 using ThisMachine = Sandbox;
 
 TEST_F(ThisMachine, AProgramGetsAnErrorOnlyWhereLddAgrees) {

@@ -108,6 +108,9 @@ class ElfLoaders : public Sandbox, public testing::WithParamInterface<Rule> {
   void expectVerdict(const std::string& compiler, const std::string& expected) const {
     sh("CC=" + compiler + kPrelude + GetParam().script);
     EXPECT_EQ(verdict("bin/app"), expected);
+    if (expected.empty()) {
+      EXPECT_THAT(imports("bin/app"), testing::MatchesRegex("([0-9]+ bound)?")) << "nothing passes unchecked";
+    }
     const Result real = run("LD_BIND_NOW=1 bin/app");
     EXPECT_EQ(real.status == 0, expected.empty()) << real;
   }

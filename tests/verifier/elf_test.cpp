@@ -15,6 +15,7 @@ TEST_F(Elf, AnyClassByteOrderAndCpuIsBound) {
        "bare " +
        triple + " liba.so 'int b(void); int a(void) { return b(); }' libb.so -Wl,-rpath,'$ORIGIN'");
     EXPECT_EQ(verdict("liba.so"), "");
+    EXPECT_EQ(imports("liba.so"), "1 bound");
     sh("bare " + triple + " libb.so 'int c;'");
     EXPECT_EQ(verdict("liba.so"), "error symbol-unresolved");
   }

@@ -30,6 +30,7 @@ TEST_F(Windows, ImportsByNameAreBoundAndNamesAreCaseBlind) {
 TEST_F(Windows, ImportsByOrdinalAreBound) {
   buildApp("b @7 NONAME");
   EXPECT_EQ(verdict("app.exe"), "");
+  EXPECT_THAT(imports("app.exe"), testing::MatchesRegex("1 bound, [0-9]+ assumed"));
   buildDll("c @6\nb @8 NONAME");
   EXPECT_THAT(check("app.exe"), Exits(1, "needs  #7", "b.dll"));
 }
