@@ -3,7 +3,15 @@ include("${CMAKE_CURRENT_LIST_DIR}/Dependencies.cmake")
 # One library holds every layer but main(), so that the tests and fuzzers link the same code.
 file(GLOB sources CONFIGURE_DEPENDS "*/*.cpp")
 list(FILTER sources EXCLUDE REGEX "cli/main\\.cpp$")
-add_library(linkproof_core STATIC ${sources})
+file(GLOB tables CONFIGURE_DEPENDS target/data/*.txt)
+add_custom_command(
+  OUTPUT tables.cpp
+  COMMAND "${CMAKE_COMMAND}" "-DDATA=${CMAKE_CURRENT_SOURCE_DIR}/target/data" -DOUTPUT=tables.cpp
+          -P "${CMAKE_CURRENT_SOURCE_DIR}/target/Embed.cmake"
+  DEPENDS ${tables} target/Embed.cmake
+  COMMENT "Embedding the tables"
+  VERBATIM)
+add_library(linkproof_core STATIC ${sources} tables.cpp)
 target_include_directories(linkproof_core PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(linkproof_core PUBLIC linkproof_options linkproof_dependencies)
 target_compile_definitions(linkproof_core PRIVATE LINKPROOF_VERSION="${PROJECT_VERSION}")

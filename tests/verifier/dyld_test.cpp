@@ -107,10 +107,10 @@ TEST_F(Dyld, CoalescedDefinitionsAndMadeUpInstallNamesAreHealthy) {
   EXPECT_EQ(verdict("."), "");
 }
 
-TEST_F(Dyld, SystemImportsNeedAnSdk) {
+TEST_F(Dyld, AnSdkDecidesWhatTheSystemExports) {
   sh(R"(cp -r "$SDK" old; sed -i 's/_puts, //' old/usr/lib/libSystem.tbd
         dylib liba.dylib 'int puts(const char*); int a(void) { return puts(""); }')");
-  EXPECT_THAT(check("liba.dylib"), Exits(0, "unverified[", "libSystem"));
+  EXPECT_THAT(check("liba.dylib"), IsSilent());
   EXPECT_THAT(check("--sysroot \"$SDK\" liba.dylib"), IsSilent());
   EXPECT_EQ(verdict("--sysroot old liba.dylib"), "error symbol-unresolved");
   sh(R"(cp -r "$SDK" crlf; sed -i 's/$/\r/' crlf/usr/lib/libSystem.tbd; cp -r "$SDK" cut; truncate -s 200 cut/usr/lib/libSystem.tbd)");

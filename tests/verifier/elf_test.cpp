@@ -51,8 +51,8 @@ TEST_F(Elf, AForeignFileNeverUsesThisMachinesLibraries) {
   sh(R"(export CC=aarch64-linux-gnu-gcc
         lib good.so 'int puts(const char*); int a(void) { return puts(""); }'
         lib bad.so 'int puts(const char*), gone(void); int a(void) { return puts("") + gone(); }')");
-  EXPECT_THAT(check("good.so"), Exits(0, "unverified[", "libc.so.6", "--sysroot"));
-  EXPECT_THAT(check("--strict good.so"), Exits(1));
+  EXPECT_THAT(run("linkproof tree good.so"), AllOf(Exits(0, "libc.so.6 [a built-in table]"), Lacks("/lib")));
+  EXPECT_THAT(check("--strict good.so"), IsSilent());
   EXPECT_THAT(check("--strict --sysroot /usr/aarch64-linux-gnu good.so"), IsSilent());
   EXPECT_EQ(verdict("bad.so"), "error symbol-unresolved");
 }

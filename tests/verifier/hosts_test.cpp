@@ -17,9 +17,9 @@ TEST_F(Hosts, EachKindOfModuleGetsItsHostsApiAndNoMore) {
       const std::string source =
           "extern \"C\" { void " + api + "(); void " + entry + "() { " + api + "(); } }";
       sh("X=c++ " + builder + " " + file + " '" + source + "'");
-      EXPECT_EQ(verdict(file), "");
+      EXPECT_THAT(check("--strict " + file), IsSilent());
       sh("X=c++ " + builder + " " + file + " '" + source + " void gone(); void f() { gone(); }'");
-      EXPECT_THAT(check("--quiet " + file), AllOf(Exits(1, "needs  gone()"), Lacks(api)));
+      EXPECT_THAT(check(file), AllOf(Exits(1, "needs  gone()"), Lacks(api)));
     }
   }
 }

@@ -31,7 +31,8 @@ TEST_F(Reports, NamesStayTextInEveryFormat) {
 }
 
 TEST_F(Reports, JsonOfEverySeverityFitsTheSchema) {
-  sh("lib d/p.so 'extern int x; int* p = &x;'; dylib d/a.dylib 'int puts(); void* a = puts;'; head -c 999 "
+  sh("lib d/p.so 'extern int x; int* p = &x;'; lib d/m.so 'int PyNew_Call(); void* PyInit_m = PyNew_Call;'; "
+     "head -c 999 "
      "d/p.so >d/cut.so");
   EXPECT_THAT(check("--format json --output r.json d"), Exits(1));
   EXPECT_EQ(sh("jq -c '.summary | del(.imports)' r.json"),

@@ -1,5 +1,6 @@
 // A run path into the builder's disk works there, and on a user's machine finds nothing or a stranger's file.
 #include "checks/checks.h"
+#include "target/system_libraries.h"
 
 namespace linkproof {
 
@@ -7,9 +8,8 @@ void checkRunPaths(const Unit& unit, Findings& findings) {
   const Environment& environment = unit.environment;
   if (!environment.selfContained) return;
   for (const auto& [trial, node] : unit.ownImages()) {
-    for (const StringRef path : node->image->elf.runpaths.value_or(node->image->rpaths)) {
-      if (!isAbsolute(path) || inTable("/usr/lib /usr/lib/* /usr/lib64 /lib /lib64 /System/*", path))
-        continue;
+    for (const StringRef path : node->image->runPaths()) {
+      if (!isAbsolute(path) || isSystemRunPath(path)) continue;
       // CMake removes its own run paths at install.
       if (environment.build && isWithin(path, environment.build->root.path)) continue;
       Finding finding = unit.about(Fault::BuildersRunPath, *node);

@@ -8,7 +8,7 @@ constexpr uint64_t kSmallestPage = 4096;
 
 /// The largest page that Linux distributions use on a CPU.
 uint64_t largestPage(const Image& image) {
-  if (image.platform() == Platform::OtherElf) return kSmallestPage;
+  if (!isLinux(image.platform())) return kSmallestPage;
   return inTable("arm64 ppc64le ppc64", image.arch) ? 65536
          : image.arch == "loongarch64"              ? 16384
                                                     : kSmallestPage;

@@ -26,6 +26,12 @@ Finding unresolved(const Unit& unit, const OpenImport& open) {
   return finding;
 }
 
+StringRef whyUntold(Reason reason) {
+  if (reason == Reason::LibraryIgnored) return ", perhaps, whose absence is ignored";
+  return reason == Reason::PastTables ? ", in a release that the built-in tables do not know"
+                                      : ", which is not at hand";
+}
+
 StringRef whatWouldSettle(Reason reason) {
   switch (reason) {
     case Reason::HostUnknown:
@@ -52,10 +58,7 @@ Finding untold(const Unit& unit, const std::vector<const OpenImport*>& batch) {
   llvm::sort(finding.symbols);
   finding.details = {{"needs", abridged(finding.symbols, kNamesShown)}};
   if (reason != Reason::HostUnknown) {
-    finding.details.push_back(
-        {"from", cat(library.empty() ? "its host" : library, reason == Reason::LibraryIgnored
-                                                                 ? ", perhaps, whose absence is ignored"
-                                                                 : ", which is not at hand")});
+    finding.details.push_back({"from", cat(library.empty() ? "its host" : library, whyUntold(reason))});
   }
   finding.fix = finding.group = whatWouldSettle(reason);
   return finding;

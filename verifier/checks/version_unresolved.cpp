@@ -23,10 +23,7 @@ void checkVersions(const Unit& unit, Findings& findings) {
     for (const auto& [index, need, provider] : trial.missingVersions) {
       const Node& user = trial.nodes[index];
       const Node& library = trial.nodes[provider];
-      // This machine's libraries only stand in for those of a package's target.
-      const bool standsIn =
-          library.system && unit.environment.selfContained && unit.environment.sysroot == nullptr;
-      Finding finding = unit.about(standsIn ? Fault::VersionUnseen : Fault::VersionMissing, user);
+      Finding finding = unit.about(Fault::VersionMissing, user);
       finding.library = need->library;
       finding.symbol = finding.rawSymbol = need->version;
       Strings symbols;
@@ -41,7 +38,6 @@ void checkVersions(const Unit& unit, Findings& findings) {
       finding.fix =
           cat("load a newer ", need->library, ", or build against the oldest one that the target has");
       finding.group = library.place.display();
-      if (standsIn) finding.fix = "give the target's root with --sysroot";
       findings.push_back(std::move(finding));
     }
   }

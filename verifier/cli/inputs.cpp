@@ -217,6 +217,7 @@ class Opener {
     Environment& environment = unit.environment;
     const Promises promises = package.promises();
     unit.claims.bareMusl = promises.claims.bareMusl;
+    environment.packaged = environment.awayFromMachine = true;
     environment.selfContained = !promises.needsPrefix;
     environment.dependenciesComeLater = promises.needsPrefix && environment.libraryPath.empty();
     addDllDirectories({tree, package.installPath("")}, unit);

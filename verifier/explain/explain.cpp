@@ -66,7 +66,9 @@ std::vector<Candidate> addShadowed(const Unit& unit, const Trial& trial, size_t 
   std::vector<Candidate> searched;
   for (size_t index = 0; index < trial.nodes.size(); ++index) {
     for (const Edge& edge : trial.nodes[index].edges) {
-      if (!edge.node || (trial.nodes[index].system && index != user)) continue;
+      if (!edge.node || trial.nodes[*edge.node].file == nullptr ||
+          (trial.nodes[index].system && index != user))
+        continue;
       for (const Candidate& candidate : trial.loader->candidates(trial, index, edge.name)) {
         if (candidate.route == Route::WorkingDirectory) continue;
         providers.addFile(candidate.place, Relation::Shadowed,

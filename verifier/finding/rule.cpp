@@ -51,8 +51,6 @@ constexpr FaultFacts kFaults[] = {
     {SymbolsUnseen, SymbolUnresolved, Severity::Unverified, "has {} that could not be checked"},
 
     {VersionMissing, VersionUnresolved, Severity::Error, "will not load"},
-    {VersionUnseen, VersionUnresolved, Severity::Unverified,
-     "needs a newer system library than this machine's"},
 
     {TooNew, MinOsTooNew, Severity::Error, "should run on {} but needs {}"},
     {TargetTooNew, MinOsTooNew, Severity::Error,

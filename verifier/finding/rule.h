@@ -60,7 +60,6 @@ enum class Fault : uint8_t {
   DelayedSymbolMissing,
   SymbolsUnseen,
   VersionMissing,
-  VersionUnseen,
   TooNew,
   TargetTooNew,
   ExternalTooNew,

@@ -38,9 +38,10 @@ constexpr ElfMachine kElfMachines[] = {
 
 Platform platformOfElf(const Image& image, uint8_t osAbi) {
   if (osAbi != elf::ELFOSABI_NONE && osAbi != elf::ELFOSABI_GNU) return Platform::OtherElf;
-  if (image.elf.interpreter.contains("/linker")) return Platform::OtherElf;
+  if (image.elf.interpreter.contains("/linker")) return Platform::Android;
   for (const VersionNeed& need : image.elf.versionNeeds) {
-    if (need.version == "LIBC") return Platform::OtherElf;  // Android's
+    if (need.version == "LIBC") return Platform::Android;
+    if (need.version.starts_with("FBSD_")) return Platform::OtherElf;
   }
   if (image.elf.interpreter.contains("ld-musl")) return Platform::Musl;
   for (const Dependency& dependency : image.dependencies) {
@@ -149,9 +150,10 @@ class ElfReader {
                             (!image_.elf.interpreter.empty() && image_.id.empty());
     tables_.executable = executable;
     image_.kind = executable ? ImageKind::Executable : ImageKind::Library;
-    const Platform platform = platformOfElf(image_, header.e_ident[elf::EI_OSABI]);
+    const Platform platform =
+        androidLevel_ ? Platform::Android : platformOfElf(image_, header.e_ident[elf::EI_OSABI]);
     if (platform != Platform::Unknown) image_.platforms = {platform};
-    image_.minOs = newestGlibc(image_);
+    image_.minOs = androidLevel_ ? Version{{*androidLevel_}} : newestGlibc(image_);
     return Error::success();
   }
 
@@ -171,6 +173,8 @@ class ElfReader {
         dynamic = &header;
       } else if (header.p_type == elf::PT_INTERP) {
         image_.elf.interpreter = bytes_.substr(header.p_offset, header.p_filesz).split('\0').first;
+      } else if (header.p_type == elf::PT_NOTE) {
+        readNotes(bytes_.substr(header.p_offset, header.p_filesz));
       } else if (header.p_type == elf::PT_GNU_STACK) {
         image_.elf.executableStack = (header.p_flags & elf::PF_X) != 0;
       } else if (header.p_type == elf::PT_GNU_RELRO) {
@@ -182,6 +186,16 @@ class ElfReader {
       return entry.getTag() == elf::DT_NULL;
     });
     return entries_.empty() ? corrupt("its dynamic section is empty") : Error::success();
+  }
+
+  // The NDK records the API level that a file was built for in a note of type 1.
+  void readNotes(StringRef notes) {
+    while (const auto* note = recordAt<typename Elf::Nhdr>(notes, 0)) {
+      const uint64_t data = sizeof *note + llvm::alignTo(uint64_t{note->n_namesz}, 4);
+      if (note->n_type == 1 && notes.substr(sizeof *note, note->n_namesz) == StringRef("Android", 8))
+        androidLevel_ = Cursor(notes, data, Elf::Endianness).read<uint32_t>();
+      notes = notes.substr(data + llvm::alignTo(uint64_t{note->n_descsz}, 4));
+    }
   }
 
   /// The bytes from an address to the end of its segment.
@@ -314,6 +328,7 @@ class ElfReader {
   ElfTables tables_;
   std::vector<const typename Elf::Phdr*> loads_;
   llvm::ArrayRef<typename Elf::Dyn> entries_;
+  std::optional<uint32_t> androidLevel_;
   size_t versionRecords_ = 0;
   StringRef problem_;
 };

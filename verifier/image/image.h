@@ -90,9 +90,9 @@ struct Image {
   ImageKind kind = ImageKind::Inert;
   StringRef arch;                   ///< canonical; empty if it cannot be told
   std::vector<Platform> platforms;  ///< empty if it does not say; two for macOS with Catalyst
-  Version minOs;                    ///< macOS: the deployment target. glibc: the newest version needed
-  StringRef id;                     ///< soname or install name
-  std::string member;               ///< its name in a static archive
+  Version minOs;  ///< macOS: the deployment target. glibc: the newest version needed. Android: the API level
+  StringRef id;   ///< soname or install name
+  std::string member;  ///< its name in a static archive
   StringRef bytes;
   std::vector<Dependency> dependencies;
   std::vector<StringRef> rpaths;     ///< LC_RPATH or DT_RPATH: searched for what it loads, too
@@ -117,6 +117,7 @@ struct Image {
   } macho;
 
   Platform platform() const { return platforms.empty() ? Platform::Unknown : platforms.front(); }
+  const std::vector<StringRef>& runPaths() const { return elf.runpaths ? *elf.runpaths : rpaths; }
   bool isLoadable() const { return kind != ImageKind::Object && kind != ImageKind::Inert; }
   bool runsOn(Platform wanted) const {
     return wanted == Platform::Unknown || platforms.empty() || llvm::is_contained(platforms, wanted);

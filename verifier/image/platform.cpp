@@ -37,6 +37,7 @@ struct PlatformFacts {
 constexpr PlatformFacts kPlatforms[] = {
     {Platform::Glibc, "glibc", 0},
     {Platform::Musl, "musl", 0},
+    {Platform::Android, "Android", 0},
     {Platform::Windows, "Windows", 0},
     {Platform::MacOs, "macOS", 1},
     {Platform::Ios, "iOS", 2},

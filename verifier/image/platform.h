@@ -11,7 +11,8 @@ enum class Platform : uint8_t {
   Unknown,
   Glibc,
   Musl,
-  OtherElf,  ///< Android, the BSDs
+  Android,
+  OtherElf,  ///< the BSDs, Solaris
   Windows,
   MacOs,
   Ios,
@@ -28,6 +29,11 @@ enum class Platform : uint8_t {
 
 StringRef formatName(Format format);
 StringRef platformName(Platform platform);
+
+/// For an ELF image, which is taken for Linux unless it says otherwise.
+inline bool isLinux(Platform platform) {
+  return platform != Platform::Android && platform != Platform::OtherElf;
+}
 
 /// From the number in LC_BUILD_VERSION.
 Platform applePlatform(uint32_t number);

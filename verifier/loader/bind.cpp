@@ -70,8 +70,7 @@ Binder::Flat Binder::bindFlat(const Process& process, const Scope& scope, size_t
   };
   for (const Import* import : imports) {
     // A version names the library that had the symbol when the file was linked.
-    const Edge* named =
-        import->library >= 0 ? &process.nodes[node].edges[static_cast<size_t>(import->library)] : nullptr;
+    const Edge* named = namedEdge(process.nodes[node], *import);
     if (named != nullptr && named->node && provides(process, *named->node, node, *import)) {
       use(*named->node);
       continue;

@@ -28,7 +28,8 @@ void Candidates::addTargetPath(StringRef path, Route route, StringRef how) {
   if (paths_.overlay) add(*paths_.overlay / path, route == Route::System ? Route::LibraryPath : route, how);
   if (paths_.root != nullptr) add({paths_.root, path.str()}, route, how);
   // A run path may name a directory of this machine, whatever the target.
-  if (paths_.root != &disk() && route != Route::System && !isMachineDirectory(foldedPath(path))) {
+  if (paths_.readsThisMachine && paths_.root != &disk() && route != Route::System &&
+      !isMachineDirectory(foldedPath(path))) {
     add({&disk(), path.str()}, route, how);
   }
 }

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "base/limits.h"
+#include "target/system_libraries.h"
 
 namespace linkproof {
 namespace {
@@ -57,16 +58,19 @@ const Image* inlinedStub(const Node& requester, StringRef name) {
   return nullptr;
 }
 
-size_t addLibrary(Process& process, size_t requester, const Image& image, const File* file, Candidate found) {
+void addLibrary(Process& process, size_t requester, const Image& image, const File* file, Candidate found,
+                Edge& edge) {
   const Node& user = process.nodes[requester];
-  return addNode(process, {.image = &image,
-                           .file = file,
-                           .place = std::move(found.place),
-                           .loadedBy = requester,
-                           .load = user.load,
-                           .how = found.how,
-                           .system = found.route == Route::System,
-                           .host = user.host});
+  const bool system = found.route == Route::System;
+  edge.node = addNode(process, {.image = &image,
+                                .file = file,
+                                .place = std::move(found.place),
+                                .loadedBy = requester,
+                                .load = user.load,
+                                .how = found.how,
+                                .library = system ? edge.system : nullptr,
+                                .system = system,
+                                .host = user.host});
 }
 
 // Only the loader's own search stops at a bad file, and not one among the directories that stand in for it.
@@ -76,9 +80,10 @@ bool passesOver(const Loader::Traits& traits, Route route, Outcome outcome) {
 }
 
 /// Tries each candidate in turn, until one is taken or the loader gives up.
-void search(Process& process, size_t requester, Edge& edge) {
+void search(Process& process, size_t requester, bool skipsSystem, Edge& edge) {
   const Loader& loader = *process.loader;
   for (Candidate& candidate : loader.candidates(process, requester, edge.name)) {
+    if (skipsSystem && candidate.route == Route::System) continue;
     if (candidate.route == Route::WorkingDirectory) {
       edge.attempts.push_back({std::move(candidate)});
       continue;
@@ -92,7 +97,7 @@ void search(Process& process, size_t requester, Edge& edge) {
       continue;
     }
     if (image != nullptr) {
-      edge.node = addLibrary(process, requester, *image, &file, std::move(candidate));
+      addLibrary(process, requester, *image, &file, std::move(candidate), edge);
       return;
     }
     edge.stopped = !passesOver(loader.traits, candidate.route, outcome);
@@ -116,10 +121,17 @@ Edge resolve(Process& process, size_t requester, const Dependency& dependency) {
   edge.pastLimit = process.nodes.size() >= limits::kGraphImages || edge.name.size() > limits::kPathBytes;
   if (edge.pastLimit) return edge;
   const Node& user = process.nodes[requester];
+  const Loader& loader = *process.loader;
+  const bool hasTable = loader.paths.tables != Tables::Never && edge.system != nullptr &&
+                        edge.system->tableFor(loader.target) != nullptr;
   if (const Image* stub = inlinedStub(user, edge.name)) {
-    edge.node = addLibrary(process, requester, *stub, user.file, {user.place, Route::System, "the SDK"});
+    addLibrary(process, requester, *stub, user.file, {user.place, Route::System, "the SDK"}, edge);
   } else {
-    search(process, requester, edge);
+    search(process, requester, hasTable && loader.paths.tables == Tables::Always, edge);
+  }
+  if (!edge.node && hasTable && edge.reachesSystem()) {
+    addLibrary(process, requester, standIn(loader.target, edge.system->table, edge.system->brings), nullptr,
+               {{&disk(), edge.name}, Route::System, "a built-in table"}, edge);
   }
   if (edge.node && isShareable(key)) process.nodeOfName.try_emplace(key, *edge.node);
   return edge;

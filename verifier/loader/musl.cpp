@@ -32,7 +32,7 @@ class Musl final : public ElfLoader {
     found.addEach(paths.beforeRunPaths, name, Route::StandIn);
     found.addEach(paths.libraryPath, name, Route::LibraryPath, "the library path");
     for (const Node* holder : loadChain(process, requester)) {
-      const std::vector<StringRef> list = holder->image->elf.runpaths.value_or(holder->image->rpaths);
+      const std::vector<StringRef>& list = holder->image->runPaths();
       if (llvm::any_of(list, hasUnknownToken)) continue;  // musl then drops the whole list
       for (const StringRef path : list) {
         if (!path.empty()) addExpanded(found, *holder, joinPath(path, name), "a run path");

@@ -47,6 +47,11 @@ struct Edge {
         llvm::find_if(attempts, [&](const Attempt& other) { return other.outcome == outcome; });
     return found == attempts.end() ? nullptr : &*found;
   }
+  /// Whether the loader would get as far as the system's own copy.
+  bool reachesSystem() const {
+    const bool blocked = stopped && attempts.back().candidate.route != Route::System;
+    return system != nullptr && !blocked && attemptWith(Attempt::Outcome::Unreadable) == nullptr;
+  }
   bool metAFile() const {
     return llvm::any_of(attempts,
                         [](const Attempt& attempt) { return attempt.outcome != Attempt::Outcome::Absent; });
@@ -60,10 +65,16 @@ struct Node {
   std::optional<size_t> loadedBy;
   size_t load = 0;  ///< the one that mapped it
   StringRef how;
-  bool system = false;      ///< part of the target system
-  bool host = false;        ///< in the process apart from the file under check
+  const SystemLibrary* library = nullptr;  ///< which of the system's known libraries it is
+  bool system = false;                     ///< part of the target system
+  bool host = false;                       ///< in the process apart from the file under check
   std::vector<Edge> edges;  ///< one for each dependency, then those that Windows forwarders add
 };
+
+/// The library that an import names, by its ordinal or by its version.
+inline const Edge* namedEdge(const Node& user, const Import& import) {
+  return import.library >= 0 ? &user.edges[static_cast<size_t>(import.library)] : nullptr;
+}
 
 /// The start of a program, or one dlopen.
 struct Load {

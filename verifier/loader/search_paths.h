@@ -13,9 +13,14 @@ struct Directories {
   StringRef how;
 };
 
+/// When a system library's table is loaded in its place.
+enum class Tables : uint8_t { Never, IfNotFound, Always };
+
 struct SearchPaths {
   const Store* store = nullptr;
-  const Tree* root = nullptr;    ///< the target's `/`, if it is at hand
+  const Tree* root = nullptr;  ///< the target's `/`, if it is at hand
+  Tables tables = Tables::Never;
+  bool readsThisMachine = true;  ///< an absolute path may name one of its directories
   std::optional<Place> overlay;  ///< absolute paths are tried below it first
   std::vector<Place> absent;     ///< directories that count as empty, but for the overlay
 

@@ -16,8 +16,7 @@ constexpr Platform kMachinePlatform =
 #endif
 
 bool machineRuns(const Target& target) {
-  if (target.format != Format::Elf || target.arch != machineArch() || target.platform == Platform::OtherElf)
-    return false;
+  if (target.format != Format::Elf || target.arch != machineArch() || !isLinux(target.platform)) return false;
   if (target.platform != Platform::Musl) return kMachinePlatform == Platform::Glibc;
   return disk().status(muslFile("/lib/", target.arch, ".so.1")).type == EntryType::File;
 }
@@ -43,11 +42,13 @@ bool isOutside(const Environment& environment, const Edge& edge, const Candidate
 
 SearchPaths Environment::searchPaths(const Target& target) const {
   SearchPaths paths{.store = store,
-                    .root = sysroot == nullptr && machineRuns(target) ? &disk() : sysroot,
+                    .root = sysroot == nullptr && !awayFromMachine && machineRuns(target) ? &disk() : sysroot,
+                    .readsThisMachine = !awayFromMachine,
                     .overlay = destdir,
                     .absent = excluded,
                     .libraryPath = libraryPath,
                     .dllDirectories = dllDirectories};
+  if (!hasRealSystem(target)) paths.tables = paths.root == &disk() ? Tables::Always : Tables::IfNotFound;
   if (build) {
     // Install run paths must not lead to an older installed copy first.
     (build->hasInstallRpaths ? paths.beforeRunPaths : paths.afterRunPaths) = {build->linkedFrom,
@@ -68,7 +69,7 @@ SearchPaths Environment::searchPaths(const Target& target) const {
 // still lack what a musl system has.
 bool Environment::seesWholeSystem(const Target& target) const {
   if (target.format != Format::Elf) return false;
-  return sysroot != nullptr || (machineRuns(target) && target.platform != Platform::Musl);
+  return sysroot != nullptr || (!awayFromMachine && machineRuns(target) && target.platform != Platform::Musl);
 }
 
 }  // namespace linkproof

@@ -15,6 +15,10 @@ struct Environment {
   std::optional<Place> destdir;       ///< a staged install: absolute paths are tried below it first
   std::vector<Place> excluded;        ///< directories that the target will not have
 
+  bool awayFromMachine =
+      false;  ///< the verdict must be the same on every machine, so none of its libraries count
+  bool statedSystem = false;  ///< the system is not this machine's, though its other libraries may count
+  bool packaged = false;  ///< it has only the system's libraries, and those of the packages that are given
   bool selfContained = false;
   std::vector<Place> inside;           ///< what "itself" covers; if empty, whatever relative paths reach
   bool dependenciesComeLater = false;  ///< a conda package with no prefix given
@@ -32,6 +36,10 @@ struct Environment {
   SearchPaths searchPaths(const Target& target) const;
   /// Whether a library that is not found here is not on the target either.
   bool seesWholeSystem(const Target& target) const;
+  /// Whether the system libraries that are found are the target's own, so that no table is needed.
+  bool hasRealSystem(const Target& target) const {
+    return seesWholeSystem(target) && !selfContained && (sysroot != nullptr || !statedSystem);
+  }
 };
 
 }  // namespace linkproof

@@ -18,10 +18,12 @@ inline constexpr std::pair<Fate, StringRef> kFateNames[] = {{Fate::Bound, "bound
 
 enum class Reason : uint8_t {
   OptionalLibrary,  ///< it names a weak library that is absent, so it binds to null
+  InHostsTable,     ///< it names its host, whose table has it
   LinkerSawIt,      ///< it names a library of the system or the host that has no table
   Allowed,          ///< by --allow-undefined or --ignore
   LibraryUnseen,
   LibraryIgnored,
+  PastTables,      ///< no table has it, and a release that they do not know may
   HostUnseen,      ///< the kind of host is known, and its file is not at hand
   HostUnknown,     ///< nothing at hand loads the file
   LibraryMissing,  ///< the library's finding speaks for it
@@ -31,7 +33,7 @@ enum class Reason : uint8_t {
 };
 
 constexpr Fate fateOf(Reason reason) {
-  if (reason == Reason::OptionalLibrary) return Fate::Bound;
+  if (reason <= Reason::InHostsTable) return Fate::Bound;
   if (reason == Reason::LinkerSawIt) return Fate::Assumed;
   if (reason == Reason::Allowed) return Fate::Accepted;
   return reason <= Reason::HostUnknown ? Fate::Unverified : Fate::Missing;

@@ -38,8 +38,11 @@ bool recogniseHostsByImports(Trial& trial) {
   bool added = false;
   for (const Unbound& unbound : trial.unbound) {
     if (!unbound.library.empty()) continue;
+    const Format format = trial.root().image->format;
+    if (!trial.sanitized && sanitizedProgram().isMarkedBy(format, unbound.import->name))
+      added = trial.sanitized = true;
     for (const HostKind& kind : hostKinds()) {
-      if (!inTable(kind.marks, undecorated(trial.root().image->format, unbound.import->name))) continue;
+      if (!kind.isMarkedBy(format, unbound.import->name)) continue;
       added = addHost(trial, kind) || added;
       trial.hostKnown = trial.hostKnown || unbound.node == trial.rootIndex();
     }
@@ -47,16 +50,22 @@ bool recogniseHostsByImports(Trial& trial) {
   return added;
 }
 
-void loadHostRuntime(Trial& trial) {
-  // On a Mac every process has the same runtime, whatever its host.
-  if ((trial.target.hosts.empty() && trial.target.format != Format::MachO) || !hasFlatImports(trial)) return;
-  loadImage(trial, {trial.root().place, nullptr, &hostRuntime(trial.target)}, {.global = true, .host = true});
+void loadHosts(Trial& trial) {
+  const auto load = [&](const HostKind* kind) {
+    const Subject host{{&disk(), kind != nullptr ? kind->name.str() : "every process"},
+                       nullptr,
+                       &hostImage(trial.target, kind)};
+    if (!trial.nodeOfImage.contains(host.image)) loadImage(trial, host, {.global = true, .host = true});
+  };
+  llvm::for_each(trial.target.hosts, load);
+  if (trial.sanitized) load(&sanitizedProgram());
+  if (trial.target.format == Format::MachO && hasFlatImports(trial)) load(nullptr);
 }
 
 bool holdsHost(const Trial& trial, const HostKind& kind, bool amongHosts) {
   const std::string witness = decorated(trial.root().image->format, kind.witness);
   return llvm::any_of(trial.nodes, [&](const Node& node) {
-    return (node.host || !amongHosts) && node.image->exports(witness);
+    return node.file != nullptr && (node.host || !amongHosts) && node.image->exports(witness);
   });
 }
 

@@ -12,8 +12,9 @@ void recogniseHostsByShape(Trial& trial);
 /// imports make its host known.
 bool recogniseHostsByImports(Trial& trial);
 
-/// Loads what the target's hosts, and every process of its system, have loaded already.
-void loadHostRuntime(Trial& trial);
+/// Loads the tables of the target's hosts, and what those and every process of its system have loaded
+/// already.
+void loadHosts(Trial& trial);
 
 /// Whether one of a trial's images is such a host itself.
 bool holdsHost(const Trial& trial, const HostKind& kind, bool amongHosts = false);

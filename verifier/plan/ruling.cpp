@@ -38,8 +38,7 @@ class Judge {
     const Import& import = *unbound.import;
     if (hasInternalLinkage(import.name)) return {Reason::Incurable, unbound.library};
     if (lacksVersion(unbound)) return {Reason::VersionMissing};
-    if (!isFlat(*user.image, import)) return ruleOnDirect(unbound);
-    if (isHostsApi(import)) return {Reason::HostUnseen};
+    if (!isFlat(*user.image, import)) return ruleOnDirect(user, unbound);
     if (missing_ != nullptr) return {Reason::LibraryMissing, missing_->name};
     if (classes_.owns(*user.image, import.name)) return {Reason::Incurable};
     return ruleOnFlat(user, import);
@@ -66,24 +65,27 @@ class Judge {
     });
   }
 
-  bool isHostsApi(const Import& import) const {
-    const Format format = trial_.root().image->format;
-    if (trial_.executable() == nullptr && isInstrumentation(format, import.name)) return true;
+  bool hostExports(const Import& import) const {
     return llvm::any_of(trial_.target.hosts,
-                        [&](const HostKind* host) { return host->exports(format, import.name); });
+                        [&](const HostKind* host) { return host->exports(format(), import.name); });
+  }
+
+  Format format() const { return trial_.root().image->format; }
+
+  /// The table that stands in for a node.
+  const Table* tableOf(const Node& node) const {
+    return node.file == nullptr && node.library != nullptr ? node.library->tableFor(trial_.target) : nullptr;
   }
 
   /// For an import that names a library which is not in the process.
-  Ruling ruleOnAbsent(const Edge& edge) const {
+  Ruling ruleOnAbsent(const Edge& edge, const Import& import) const {
     switch (trial_.standingOf(edge)) {
       case Standing::Waived:
         return {Reason::OptionalLibrary, edge.name};
       case Standing::Hosted:
-        return {Reason::LinkerSawIt, edge.name};
+        return {hostExports(import) ? Reason::InHostsTable : Reason::LinkerSawIt, edge.name};
       case Standing::Unseen:
-        return {edge.system != nullptr && edge.system->exports == "*" ? Reason::LinkerSawIt
-                                                                      : Reason::LibraryUnseen,
-                edge.name};
+        return {edge.system != nullptr ? Reason::LinkerSawIt : Reason::LibraryUnseen, edge.name};
       case Standing::Ignored:
         return {Reason::LibraryIgnored, edge.name};
       default:
@@ -91,15 +93,29 @@ class Judge {
     }
   }
 
-  Ruling ruleOnDirect(const Unbound& unbound) const {
-    if (unbound.ofExecutable) return {Reason::HostUnseen};
+  /// For an import that names a library whose table lacks it. The linker saw it there, so some release has
+  /// it.
+  Ruling ruleOnUnlisted(const Table& table, const Edge& edge, const Import& import) const {
+    if (table.isPartial()) return {Reason::LinkerSawIt, edge.name};
+    const StringRef arch = tableArch(trial_.target.arch);
+    const std::optional<Span> version =
+        import.version.empty() ? std::nullopt : table.spanOf(cat("@", import.version));
+    const bool listedInFull = version && version->first <= table.covers(arch).last &&
+                              trial_.loader->traits.versioning == Versioning::Glibc;
+    return {listedInFull ? Reason::NotExported : Reason::PastTables, edge.name};
+  }
+
+  Ruling ruleOnDirect(const Node& user, const Unbound& unbound) const {
+    const Import& import = *unbound.import;
+    if (unbound.ofExecutable) return {hostExports(import) ? Reason::InHostsTable : Reason::HostUnseen};
+    if (const Edge* named = namedEdge(user, import); named != nullptr && named->node) {
+      if (const Table* table = tableOf(trial_.nodes[*named->node]))
+        return ruleOnUnlisted(*table, *named, import);
+    }
     Ruling best{Reason::NotExported, unbound.library};
     for (const EdgeId id : unbound.deadEnds) {
       const Edge& edge = trial_.edge(id);
-      if (edge.reexported && edge.system != nullptr && edge.system->cxxRuntime &&
-          !edge.system->mayExport(unbound.import->name))
-        continue;
-      Ruling ruling = ruleOnAbsent(edge);
+      Ruling ruling = ruleOnAbsent(edge, *unbound.import);
       // The linker saw it in the library that the import names, which says nothing of what that re-exports.
       if (ruling.reason == Reason::LinkerSawIt && edge.reexported) ruling.reason = Reason::LibraryUnseen;
       if (ruling.reason < best.reason) best = std::move(ruling);
@@ -109,43 +125,63 @@ class Judge {
 
   // Had the linker found the symbol in a library that it was given, the import would say so: by its
   // ordinal in a two-level image, or by its version where the library versions every symbol.
-  bool linkerRuledOut(const Node& user, const Import& import, const Gap& gap) const {
-    if (gap.atLinkTime != nullptr && !gap.atLinkTime->exports(import.name)) return true;
-    if (llvm::none_of(user.edges, [&](const Edge& edge) { return edge.name == gap.edge->name; }))
-      return false;
-    if (user.image->format == Format::MachO)
+  bool linkerRuledOut(const Node& user, const Import& import, StringRef name,
+                      const SystemLibrary* system) const {
+    if (llvm::none_of(user.edges, [&](const Edge& edge) { return edge.name == name; })) return false;
+    if (format() == Format::MachO)
       return !user.image->macho.flatNamespace && import.library == Import::kAnywhere;
-    return gap.edge->system != nullptr && gap.edge->system->versionsEverySymbol && import.version.empty() &&
+    return system != nullptr && system->versionsEverySymbol() && import.version.empty() &&
            trial_.loader->traits.versioning == Versioning::Glibc && !user.image->elf.versionNeeds.empty();
   }
 
   bool mayExport(const Gap& gap, const Node& user, const Import& import) const {
     const SystemLibrary* system = gap.edge->system;
-    // In a flat namespace no import names its library, and the lists of C names are partial.
-    const bool open = system == nullptr || (user.image->macho.flatNamespace && !isMangled(import.name));
-    return (open || system->mayExport(import.name)) && !linkerRuledOut(user, import, gap);
+    if (gap.atLinkTime != nullptr && !gap.atLinkTime->exports(import.name)) return false;
+    if (system != nullptr && isMangled(import.name) && !(system->cxxRuntime && isStandardCxx(import.name)))
+      return false;
+    return !linkerRuledOut(user, import, gap.edge->name, system);
+  }
+
+  /// Whether a release that a system library's table does not know may have a name.
+  bool mayHaveGained(const Node& library, const Node& user, const Import& import) const {
+    const Table* table = tableOf(library);
+    if (table == nullptr || linkerRuledOut(user, import, library.place.path, library.library)) return false;
+    const StringRef name = undecorated(format(), import.name);
+    return table->has(name, tableArch(trial_.target.arch)) ||
+           (library.library->cxxRuntime && isStandardCxx(import.name)) ||
+           (table->isPartial() && table->hasFamilyOf(name));
+  }
+
+  std::optional<Ruling> ruleByTables(const Node& user, const Import& import) const {
+    for (const Node& node : trial_.nodes) {
+      if (mayHaveGained(node, user, import))
+        return Ruling{
+            Reason::PastTables,
+            cat("a newer ", node.library->runtime == Runtime::Musl ? "musl" : fileName(node.place.path))};
+    }
+    for (const HostKind* host : trial_.target.hosts) {
+      if (host->mayExport(format(), import.name)) return Ruling{Reason::HostUnseen};
+    }
+    if (trial_.sanitized && sanitizedProgram().mayExport(format(), import.name))
+      return Ruling{Reason::HostUnseen};
+    return std::nullopt;
   }
 
   Ruling ruleOnFlat(const Node& user, const Import& import) const {
     // A version names the library that had the symbol when the file was linked.
-    if (import.library >= 0) {
-      const Edge& edge = user.edges[static_cast<size_t>(import.library)];
-      if (!edge.node && trial_.standingOf(edge) != Standing::Waived) return ruleOnAbsent(edge);
-    }
+    const Edge* named = namedEdge(user, import);
+    if (named != nullptr && !named->node && trial_.standingOf(*named) != Standing::Waived)
+      return ruleOnAbsent(*named, import);
+    if (const Table* table = named != nullptr && named->node ? tableOf(trial_.nodes[*named->node]) : nullptr)
+      return ruleOnUnlisted(*table, *named, import);
     for (const Gap& gap : gaps_) {
       if (!mayExport(gap, user, import)) continue;
       return {
           trial_.standingOf(*gap.edge) == Standing::Ignored ? Reason::LibraryIgnored : Reason::LibraryUnseen,
           gap.edge->name};
     }
-    if (trial_.target.platform == Platform::Musl && !unit_.environment.seesWholeSystem(trial_.target) &&
-        isRecentInMusl(import.name))
-      return {Reason::LibraryUnseen, "a newer musl"};
-    const auto isOpenEnded = [](const HostKind* host) { return host->openEnded; };
-    if (llvm::any_of(trial_.target.hosts, isOpenEnded) && !isMangled(import.name))
-      return {Reason::HostUnseen};
-    return {Reason::NotExported,
-            import.library >= 0 ? user.edges[static_cast<size_t>(import.library)].name : ""};
+    return ruleByTables(user, import)
+        .value_or(Ruling{Reason::NotExported, named != nullptr ? named->name : ""});
   }
 
   const Unit& unit_;

@@ -38,8 +38,7 @@ Finding speakerFor(const Unit& unit, const OpenImport& open) {
   if (open.ruling.reason != Reason::VersionMissing) return missingSymbol(unit, open);
   Finding finding = unit.about(Fault::VersionMissing, open.user());
   finding.rawSymbol = open.import().version;
-  if (open.import().library >= 0)
-    finding.library = open.user().edges[static_cast<size_t>(open.import().library)].name;
+  if (const Edge* edge = namedEdge(open.user(), open.import())) finding.library = edge->name;
   return finding;
 }
 
@@ -83,7 +82,7 @@ std::string rawNameOf(const Import& import) {
 Finding missingSymbol(const Unit& unit, const OpenImport& open) {
   const Node& user = open.user();
   const Import& import = open.import();
-  const bool delayed = import.library >= 0 && user.edges[static_cast<size_t>(import.library)].delayed;
+  const bool delayed = namedEdge(user, import) != nullptr && namedEdge(user, import)->delayed;
   Finding finding = unit.about(delayed ? Fault::DelayedSymbolMissing : Fault::SymbolMissing, user);
   finding.rawSymbol = rawNameOf(import);
   finding.symbol = sourceName(user.image->format, finding.rawSymbol);

@@ -37,12 +37,12 @@ Trial Simulation::load(const Subject& subject, const std::vector<HostFile>& host
 
   // A module's entry point shows its host, which has loaded libraries of its own.
   recogniseHostsByShape(trial);
-  loadHostRuntime(trial);
+  loadHosts(trial);
   bind(trial);
 
   // What stays unbound may show one more.
   if (recogniseHostsByImports(trial)) {
-    loadHostRuntime(trial);
+    loadHosts(trial);
     bind(trial);
   }
 
@@ -63,7 +63,7 @@ Trial Simulation::start(const Subject& subject, const std::vector<HostFile>& hos
   if (image.kind != ImageKind::Executable) trial.target.hosts = unit_.claims.hosts;
 
   const Environment& environment = unit_.environment;
-  trial.judgesSystem = environment.seesWholeSystem(trial.target) && !environment.selfContained;
+  trial.judgesSystem = environment.hasRealSystem(trial.target);
   trial.loader = loaders_.get({image.format, trial.target.platform, image.arch},
                               [&] { return loaderFor(environment.searchPaths(trial.target), trial.target); });
   for (const Subject& host : slices) loadImage(trial, host, {.global = true, .host = true});

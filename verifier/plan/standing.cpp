@@ -20,8 +20,7 @@ bool mayBeOnMac(const Environment& environment, const Trial& trial, const Node& 
 /// A file whose run paths lead nowhere, or that needs an unversioned name as no distribution ships, meant a
 /// library of its own.
 bool meansOwnLibrary(const Store& store, const Node& user, const Edge& edge) {
-  const bool unversioned =
-      StringRef(edge.name).ends_with(".so") && user.image->platform() != Platform::OtherElf;
+  const bool unversioned = StringRef(edge.name).ends_with(".so") && isLinux(user.image->platform());
   return unversioned || llvm::any_of(edge.attempts, [&](const Attempt& attempt) {
            return attempt.candidate.route == Route::Relative && !store.real(attempt.candidate.place.parent());
          });
@@ -32,19 +31,13 @@ bool mayBeOutOfSight(const Environment& environment, const Trial& trial, const N
   if (trial.target.format == Format::Pe) return isRedistributable(edge.name) && !environment.selfContained;
   if (edge.metAFile()) return false;
   if (trial.target.format == Format::MachO) return mayBeOnMac(environment, trial, user, edge);
-  return !environment.seesWholeSystem(trial.target) && !environment.selfContained &&
+  return !environment.seesWholeSystem(trial.target) && !environment.selfContained && !environment.packaged &&
          !StringRef(edge.name).contains('/') && !meansOwnLibrary(*environment.store, user, edge);
-}
-
-/// Whether the loader would get as far as the system's own copy.
-bool reachesSystem(const Edge& edge) {
-  const bool blocked = edge.stopped && edge.attempts.back().candidate.route != Route::System;
-  return edge.system != nullptr && !blocked && edge.attemptWith(Outcome::Unreadable) == nullptr;
 }
 
 bool isUnseen(const Environment& environment, const Trial& trial, const Node& user, const Edge& edge) {
   if (edge.pastLimit) return false;
-  if ((!trial.judgesSystem && reachesSystem(edge)) || mayBeOutOfSight(environment, trial, user, edge))
+  if ((!trial.judgesSystem && edge.reachesSystem()) || mayBeOutOfSight(environment, trial, user, edge))
     return true;
   // It linked, so it exists. Whether it is found after install is for the check of what is shipped.
   const bool notMeantToRun =
@@ -66,11 +59,12 @@ bool isExternal(const Unit& unit, const Node& user, const Edge& edge) {
   if (!unit.environment.selfContained || edge.attemptWith(Outcome::NoLibrary) != nullptr) return false;
   if (isAbsolute(edge.name) || edge.attemptWith(Outcome::Outside) != nullptr) return true;
   if (findInUnit(unit, user, edge.name) != nullptr) return false;
-  const bool soughtInside =
-      StringRef(edge.name).starts_with("@") || llvm::any_of(edge.attempts, [](const Attempt& attempt) {
-        return attempt.candidate.route == Route::Relative;
-      });
-  return !soughtInside || user.image->format == Format::Pe;
+  const auto isBuilders = [](StringRef path) { return isAbsolute(path) && !isSystemRunPath(path); };
+  if (user.image->format == Format::Pe || llvm::any_of(user.image->runPaths(), isBuilders)) return true;
+  if (user.image->format == Format::MachO) return !StringRef(edge.name).starts_with("@");
+  const bool soughtInside = llvm::any_of(
+      edge.attempts, [](const Attempt& attempt) { return attempt.candidate.route == Route::Relative; });
+  return !soughtInside || !meansOwnLibrary(unit.store(), user, edge);
 }
 
 Fault faultOf(const Unit& unit, const Node& user, const Edge& edge) {

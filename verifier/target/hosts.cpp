@@ -1,84 +1,91 @@
 #include "target/hosts.h"
 
-#include "base/memo.h"
 #include "base/path.h"
+#include "image/demangle.h"
 
 namespace linkproof {
 namespace {
 
 constexpr HostKind kHostKinds[] = {
     {.name = "python",
-     .api = "Py* _Py* PY_TIMEOUT_MAX HPy*",
-     .marks = "Py_* _Py_* PyArg_* _PyArg_* PyErr_* PyModule* PyObject_* PyType_* PyLong_* PyUnicode_* "
-              "PyExc_* PyPy*",
+     .tables = "python python-free-threaded python-abi3",
+     .runtime = Runtime::Python,
+     .marks = "Py* _Py*",
      .entryPrefix = "PyInit_",
      .witness = "Py_Initialize",
-     .dlls = "python3*.dll libpython3*.dll libpypy3*.dll vcruntime140.dll vcruntime140_1.dll"},
+     .libraries = "python3*.dll libpython3*.dll libpypy3*.dll vcruntime140.dll vcruntime140_1.dll"},
     {.name = "node",
-     // Node exports V8 and libuv, and the OpenSSL and zlib that it bundles.
-     .api = "napi_* node_* uv_* _ZN2v8* _ZNK2v8* _ZTVN2v8* _ZN4node* _ZNK4node* _ZTVN4node* _ZN5cppgc* "
-            "_ZNK5cppgc* "
-            "_ZN12v8_inspector* _Z*V8_* ASN1_* BIO_* BN_* CRYPTO_* EC_* ECDSA_* ERR_* EVP_* HMAC* OBJ_* "
-            "OPENSSL_* "
-            "OpenSSL_* PEM_* PKCS* RAND_* RSA_* SHA* SSL_* TLS_* X509* d2i_* i2d_* adler32* crc32* deflate* "
-            "inflate*",
-     .marks = "napi_* node_api_* node_module_register _ZN2v8* _ZN4node*",
-     .entries = "napi_register_module_v1",
+     .tables = "node node-bundled node-macos",
+     .runtime = Runtime::Node,
+     .marks = "napi_* node_* _ZN2v8* _ZN4node*",
+     .entry = "napi_register_module_v1",
      .witness = "napi_module_register",
-     .dlls = "node.exe libnode.dll",
+     .libraries = "node.exe libnode.dll",
      .loadsCxxRuntime = true},
     {.name = "lua",
-     .api = "lua_* luaL_* luaopen_* luaJIT_*",
+     .tables = "lua",
      .marks = "lua_* luaL_*",
      .entryPrefix = "luaopen_",
      .witness = "lua_gettop",
-     .dlls = "lua5*.dll lua.dll"},
+     .libraries = "lua5*.dll lua.dll"},
     {.name = "ruby",
-     .api = "rb_* rbimpl_* ruby_* st_* onig* Onig*",
-     .marks = "rb_define_* rb_intern* rb_raise rb_cObject ruby_xmalloc",
-     .entries = "ruby_abi_version",
+     .tables = "ruby",
+     .marks = "rb_* ruby_*",
+     .entry = "ruby_abi_version",
      .witness = "ruby_init",
-     .dlls = "x64-ucrt-ruby*.dll x64-msvcrt-ruby*.dll msvcrt-ruby*.dll"},
+     .libraries = "x64-ucrt-ruby*.dll x64-msvcrt-ruby*.dll msvcrt-ruby*.dll"},
     {.name = "r",
-     .api = "R_* Rf_* Rprintf REprintf Rvprintf REvprintf REAL* INTEGER* LOGICAL* RAW* COMPLEX* STRING_* "
-            "VECTOR_* SET* "
-            "LENGTH XLENGTH TYPEOF ATTRIB ALTREP* DATAPTR* CAR CDR CAAR CAD* CDD* TAG PRINTNAME GetRNGstate "
-            "PutRNGstate "
-            "S_alloc S_realloc exp_rand norm_rand unif_rand vmaxget vmaxset",
-     .marks = "Rf_* R_registerRoutines R_NilValue",
+     .tables = "r",
+     .marks = "Rf_* R_*",
      .entryPrefix = "R_init_",
      .witness = "Rf_eval",
-     .dlls = "r.dll rblas.dll rlapack.dll",
+     .libraries = "r.dll rblas.dll rlapack.dll",
      .openEnded = true},
     {.name = "postgres",
-     .api = "palloc* pfree repalloc* pstrdup psprintf errstart* errfinish errmsg* errcode* errdetail* "
-            "errhint* pg_* "
-            "SPI_* MemoryContext* CurrentMemoryContext cstring_to_text* text_to_cstring*",
-     .entries = "Pg_magic_func",
+     .tables = "postgres",
+     .entry = "Pg_magic_func",
      .witness = "palloc",
-     .dlls = "postgres.exe",
+     .libraries = "postgres.exe",
      .openEnded = true},
+    {.name = "java",
+     .tables = "java",
+     .witness = "JNI_CreateJavaVM",
+     .libraries = "libjvm.so @rpath/libjvm.dylib jvm.dll"},
 };
 
-std::vector<StringRef> runtimeNames(Format format, Platform platform, bool withCxxRuntime) {
-  std::vector<StringRef> names;
-  if (format == Format::MachO) {
-    // libSystem loads the Objective-C runtime, and that loads libc++.
-    names = {"/usr/lib/libSystem.B.dylib", "/usr/lib/libc++.1.dylib"};
-  } else if (format == Format::Elf) {
-    names = {"libc.so"};
-    if (platform != Platform::Musl && platform != Platform::OtherElf) {
-      names = {"libc.so.6", "libm.so.6", "libpthread.so.0", "libdl.so.2"};
-    }
-    if (withCxxRuntime) names.insert(names.end(), {"libstdc++.so.6", "libgcc_s.so.1"});
-  }
-  return names;
+constexpr HostKind kSanitizedProgram = {.name = "sanitizers", .tables = "sanitizers", .marks = "__*"};
+
+StringRef librariesOf(const Target& target, const HostKind* kind) {
+  if (kind == &kSanitizedProgram || target.format == Format::Pe) return "";
+  // libSystem loads the Objective-C runtime, and that loads libc++.
+  if (target.format == Format::MachO)
+    return "/usr/lib/libSystem.B.dylib /usr/lib/libobjc.A.dylib /usr/lib/libc++.1.dylib";
+  const bool withCxx = kind != nullptr && kind->loadsCxxRuntime;
+  if (!isLinux(target.platform)) return "libc.so libm.so";
+  if (target.platform == Platform::Musl) return withCxx ? "libc.so libstdc++.so.6 libgcc_s.so.1" : "libc.so";
+  return withCxx ? "libc.so.6 libm.so.6 libpthread.so.0 libdl.so.2 libstdc++.so.6 libgcc_s.so.1"
+                 : "libc.so.6 libm.so.6 libpthread.so.0 libdl.so.2";
 }
 
 }  // namespace
 
 bool HostKind::exports(Format format, StringRef symbol) const {
-  return inTable(api, undecorated(format, symbol));
+  return llvm::any_of(llvm::split(tables, ' '),
+                      [&](StringRef table) { return tableNamed(table).has(undecorated(format, symbol)); });
+}
+
+bool HostKind::mayExport(Format format, StringRef symbol) const {
+  return (openEnded && !isMangled(symbol)) || llvm::any_of(llvm::split(tables, ' '), [&](StringRef table) {
+           return tableNamed(table).hasFamilyOf(undecorated(format, symbol));
+         });
+}
+
+bool HostKind::isMarkedBy(Format format, StringRef symbol) const {
+  return inTable(marks, undecorated(format, symbol)) && exports(format, symbol);
+}
+
+const HostKind& sanitizedProgram() {
+  return kSanitizedProgram;
 }
 
 llvm::ArrayRef<HostKind> hostKinds() {
@@ -105,33 +112,15 @@ bool isModuleOf(const HostKind& kind, const Image& image, StringRef path) {
   if (!kind.entryPrefix.empty() &&
       image.exports(decorated(image.format, cat(kind.entryPrefix, moduleName(path)))))
     return true;
-  if (!kind.entries.empty() && image.exports(decorated(image.format, kind.entries))) return true;
-  return image.format == Format::Pe && llvm::any_of(image.dependencies, [&](const Dependency& dependency) {
-           const std::string name = dependency.name.lower();
-           return !name.starts_with("vcruntime") && inTable(kind.dlls, name);
-         });
-}
-
-const Image& hostRuntime(const Target& target) {
-  const Format format = target.format.value_or(Format::Elf);
-  const Platform platform = target.platform;
-  const bool withCxxRuntime = llvm::any_of(target.hosts, std::mem_fn(&HostKind::loadsCxxRuntime));
-  static const Memo<std::tuple<Format, Platform, bool>, Image> runtimes;
-  return runtimes.get({format, platform, withCxxRuntime}, [&] {
-    Image runtime{.format = format, .kind = ImageKind::Library};
-    for (const StringRef name : runtimeNames(format, platform, withCxxRuntime)) {
-      runtime.dependencies.push_back({.name = name, .optional = true});
-    }
-    return runtime;
+  if (!kind.entry.empty() && image.exports(decorated(image.format, kind.entry))) return true;
+  // Python brings Visual C++'s runtime, which any DLL may need.
+  return llvm::any_of(image.dependencies, [&](const Dependency& dependency) {
+    return kind.hasLoaded(dependency.name) && !dependency.name.starts_with_insensitive("vcruntime");
   });
 }
 
-bool isInstrumentation(Format format, StringRef symbol) {
-  return inTable(
-      "__asan_* __hwasan_* __lsan_* __msan_* __tsan_* __ubsan_* __dfsan_* __sanitizer_* __sancov_* "
-      "__start___sancov_* "
-      "__stop___sancov_*",
-      undecorated(format, symbol));
+const Image& hostImage(const Target& target, const HostKind* kind) {
+  return standIn(target, kind != nullptr ? kind->tables : "", librariesOf(target, kind));
 }
 
 }  // namespace linkproof

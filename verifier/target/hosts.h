@@ -1,23 +1,28 @@
-// Programs that load modules, and what a module may leave to them.
+// Programs that load modules. Each is described here once, for the loader, the checks, --help and CMake.
 #pragma once
 
-#include "target/target.h"
+#include "target/stand_in.h"
 
 namespace linkproof {
 
 struct HostKind {
   StringRef name;
-  StringRef api;          ///< patterns of the symbols that the host exports
-  StringRef marks;        ///< imports that only its modules have
-  StringRef entryPrefix;  ///< a module exports this, followed by its own name
-  StringRef entries;      ///< or this
-  StringRef witness;      ///< a symbol that shows a process to be this host
-  StringRef dlls;         ///< what it has loaded on Windows
+  StringRef tables;                 ///< what it exports. The first is its own API
+  Runtime runtime = Runtime::None;  ///< if its tables tell releases apart
+  StringRef marks;                  ///< the part of its API that only its modules would import
+  StringRef entryPrefix;            ///< a module exports this, followed by its own name
+  StringRef entry;                  ///< or this
+  StringRef witness;                ///< a symbol that shows a process to be this host
+  StringRef libraries;              ///< its own, which a module may name and need not find
   bool loadsCxxRuntime = false;
-  bool openEnded = false;  ///< it exports C names that follow no pattern
+  bool openEnded = false;  ///< each release adds C names that follow no pattern
 
   bool exports(Format format, StringRef symbol) const;
-  bool hasLoaded(StringRef library) const { return inTable(dlls, library.lower()); }
+  /// Whether a name that no table has looks like one of its own.
+  bool mayExport(Format format, StringRef symbol) const;
+  /// Whether to import a symbol shows a file to be its module.
+  bool isMarkedBy(Format format, StringRef symbol) const;
+  bool hasLoaded(StringRef library) const { return inTable(libraries, library.lower()); }
 };
 
 llvm::ArrayRef<HostKind> hostKinds();
@@ -25,16 +30,16 @@ const HostKind* hostKindNamed(StringRef name);
 /// "python, node, lua".
 std::string hostKindNames();
 
+/// Any executable that is built with a sanitizer. It brings that runtime, and nothing else that is known.
+const HostKind& sanitizedProgram();
+
 /// What a host calls the module in a file, and so its entry point.
 std::string moduleName(StringRef path);
 
-/// Whether a file's entry point or DLLs show it to be a module of this host.
+/// Whether a file's entry point or libraries show it to be a module of this host.
 bool isModuleOf(const HostKind& kind, const Image& image, StringRef path);
 
-/// The libraries that any such host has loaded, as the dependencies of an image that has no file.
-const Image& hostRuntime(const Target& target);
-
-/// Whether a symbol belongs to a sanitizer or profiler, whose runtime is in the executable.
-bool isInstrumentation(Format format, StringRef symbol);
+/// A host as an image: its API, and the libraries that it has loaded. With no kind, what every process has.
+const Image& hostImage(const Target& target, const HostKind* kind);
 
 }  // namespace linkproof

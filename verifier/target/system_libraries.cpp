@@ -1,145 +1,118 @@
 #include "target/system_libraries.h"
 
-#include "image/demangle.h"
-
 namespace linkproof {
 namespace {
 
-constexpr StringRef kCommonLibc =
-    "__* _exit _Exit _IO_* abort abs access asprintf atexit ato* bsearch calloc clock* close errno environ "
-    "exit "
-    "fclose fcntl fdopen feof ferror fflush fget* fileno fopen* fork fprintf fput* fread free fscanf fseek* "
-    "fstat* "
-    "ftell* fwrite getc getchar getcwd getenv getpid gettimeofday gmtime* ioctl isalnum isalpha isdigit "
-    "isspace "
-    "localtime* longjmp lseek* malloc memchr memcmp memcpy memmove memset mktime mmap* munmap nanosleep open "
-    "open64 "
-    "perror posix_* printf putc putchar puts qsort raise rand read realloc setenv setjmp setlocale sigaction "
-    "signal "
-    "sleep snprintf sprintf srand sscanf stat stat64 stderr stdin stdout strcasecmp strcat strchr strcmp "
-    "strcpy "
-    "strdup strerror* strftime strlen strn* strrchr strstr strto* sysconf time tolower toupper unlink usleep "
-    "vfprintf vsnprintf wcs* write";
+using Libraries = llvm::ArrayRef<SystemLibrary>;
 
-constexpr StringRef kMath =
-    "__* acos* asin* atan* cabs* cacos* carg* casin* catan* cbrt* ccos* ceil* cexp* clog* copysign* cos cosf "
-    "cosh* "
-    "cosl cpow* csin* csqrt* ctan* erf* exp exp10* exp2* expf expl expm1* fabs* fdim* feclearexcept feget* "
-    "feset* "
-    "feholdexcept feraiseexcept fetestexcept feupdateenv floor* fma fmaf fmal fmax* fmin* fmod* frexp* "
-    "hypot* "
-    "ilogb* j0* j1* jn* ldexp* lgamma* llrint* llround* log log10* log1p* log2* logb* logf logl lrint* "
-    "lround* modf* "
-    "nan nanf nearbyint* nextafter* pow powf powl remainder* remquo* rint* round roundf roundl scalb* "
-    "signgam sin "
-    "sincos* sinf sinh* sinl sqrt* tan tanf tanh* tanl tgamma* trunc truncf truncl y0* y1* yn*";
-
-// Also whatever kCommonLibc and kMath have.
-constexpr StringRef kLibSystem =
-    "dyld_stub_binder bzero dispatch_* dlclose dlerror dlopen dlsym mach_* memset_pattern* pthread_* "
-    "_Unwind_*";
-
-constexpr StringRef kCxxSupport = "__cxa_* __gxx_* __dynamic_cast __once_proxy _Unwind_*";
-constexpr StringRef kZlib =
-    "adler32* compress* crc32* deflate* get_crc_table gz* inflate* uncompress* zError zlib*";
-
+// What the manylinux policies allow, which every desktop and server distribution has.
+constexpr SystemLibrary kGlibc[] = {
+    {"libc.so.6 libc.so.6.1", "glibc-c", Runtime::Glibc, "ld.so.1"},
+    {"ld-linux* ld64.so.* ld.so.1", "glibc-ld", Runtime::Glibc},
+    {"libm.so.6", "glibc-m", Runtime::Glibc, "libc.so.6"},
+    {"libmvec.so.1", "glibc-mvec", Runtime::Glibc, "libm.so.6"},
+    {"libpthread.so.0", "glibc-pthread", Runtime::Glibc, "libc.so.6"},
+    {"libdl.so.2", "glibc-dl", Runtime::Glibc, "libc.so.6"},
+    {"librt.so.1", "glibc-rt", Runtime::Glibc, "libc.so.6"},
+    {"libutil.so.1", "glibc-util", Runtime::Glibc, "libc.so.6"},
+    {"libnsl.so.1", "glibc-nsl", Runtime::Glibc, "libc.so.6"},
+    {"libanl.so.1", "glibc-anl", Runtime::Glibc, "libc.so.6"},
+    {"libresolv.so.2", "glibc-resolv", Runtime::Glibc, "libc.so.6"},
+};
+constexpr SystemLibrary kAnyLinux[] = {
+    {"libz.so.1", "libz"},
+    {"libgcc_s.so.1", "libgcc_s", Runtime::Libstdcxx},
+    {"libstdc++.so.6", "libstdcxx", Runtime::Libstdcxx, "libm.so.6 libgcc_s.so.1", true},
+    {"libatomic.so.1", "libatomic"},
+    {"libexpat.so.1", "libexpat"},
+    {"libX11.so.6", "libX11"},
+    {"libXext.so.6", "libXext", Runtime::None, "libX11.so.6"},
+    {"libXrender.so.1", "libXrender", Runtime::None, "libX11.so.6"},
+    {"libICE.so.6", "libICE"},
+    {"libSM.so.6", "libSM", Runtime::None, "libICE.so.6"},
+    {"libGL.so.1", "libGL"},
+    {"libglib-2.0.so.0", "libglib-2.0"},
+    {"libgobject-2.0.so.0", "libgobject-2.0", Runtime::None, "libglib-2.0.so.0"},
+    {"libgthread-2.0.so.0", "libgthread-2.0", Runtime::None, "libglib-2.0.so.0"},
+};
 // musl answers for all of these names itself.
-constexpr SystemLibrary kMuslLibc = {
-    .format = Format::Elf,
-    .names = "libc.* libpthread.* librt.* libm.* libdl.* libutil.* libxnet.* ld-musl-*",
-    .inMuslWheels = true};
+constexpr SystemLibrary kMusl[] = {
+    {"libc.* libpthread.* librt.* libm.* libdl.* libutil.* libxnet.* ld-musl-*", "musl", Runtime::Musl}};
 
-constexpr SystemLibrary kOtherElf = {.format = Format::Elf, .names = "*", .cxxRuntime = true};
-
-// The ELF rows are the libraries that the manylinux policies allow.
-constexpr SystemLibrary kSystemLibraries[] = {
-    {Format::Elf, "libc.so.6 libc.so.6.1", kCommonLibc, false, true},
-    {Format::Elf, "ld-linux* ld64.so.* ld.so.1", "_dl_* _rtld_* __*", false, true},
-    {Format::Elf, "libm.so.6 libmvec.so.1", kMath, false, true},
-    {Format::Elf, "libpthread.so.0", "pthread_* sem_*", false, true},
-    {Format::Elf, "libdl.so.2", "dladdr* dlclose dlerror dlinfo dlopen dlsym dlvsym", false, true},
-    {Format::Elf, "librt.so.1", "aio_* clock_* mq_* shm_* timer_*", false, true},
-    {Format::Elf, "libutil.so.1", "forkpty login* openpty", false, true},
-    {Format::Elf, "libnsl.so.1 libanl.so.1 libresolv.so.2", "__* gai_* getaddrinfo_a ns_* res_* yp*", false,
-     true},
-    {Format::Elf, "libgcc_s.so.1", "__* _Unwind_*", false, true},
-    {Format::Elf, "libatomic.so.1", "__atomic_* atomic_*", false, true},
-    {Format::Elf, "libstdc++.so.6", kCxxSupport, true, true},
-    {Format::Elf, "libz.so.1", kZlib, false, false, true},
-    {Format::Elf, "libexpat.so.1", "XML_*"},
-    {Format::Elf, "libX11.so.6 libXext.so.6 libXrender.so.1 libICE.so.6 libSM.so.6", "X* _X* Ice* Sm* DPMS*"},
-    {Format::Elf, "libGL.so.1", "gl*"},
-    {Format::Elf, "libglib-2.0.so.0 libgobject-2.0.so.0 libgthread-2.0.so.0", "g_* glib_*"},
-
-    {Format::MachO, "/usr/lib/libc++.1.dylib /usr/lib/libc++abi.dylib /usr/lib/libstdc++.6.dylib",
-     kCxxSupport, true},
-    {Format::MachO, "/usr/lib/libz.1.dylib", kZlib},
-    {Format::MachO, "/usr/lib/libSystem.B.dylib", kLibSystem},
-    {Format::MachO, "/usr/lib/* /System/*"},
-
-    {Format::Pe, "api-ms-* ext-ms-*"},
-    {Format::Pe,
-     "activeds.dll advapi32.dll authz.dll avicap32.dll avifil32.dll avrt.dll bcrypt.dll bcryptprimitives.dll "
-     "bluetoothapis.dll bthprops.cpl cabinet.dll cfgmgr32.dll combase.dll comctl32.dll comdlg32.dll "
-     "coremessaging.dll "
-     "credui.dll crypt32.dll cryptbase.dll cryptui.dll d2d1.dll d3d9.dll d3d10.dll d3d10_1.dll d3d11.dll "
-     "d3d12.dll "
-     "d3dcompiler_47.dll dbgcore.dll dbgeng.dll dbghelp.dll dcomp.dll ddraw.dll dhcpcsvc.dll dinput8.dll "
-     "directml.dll "
-     "dnsapi.dll dsound.dll dwmapi.dll dwrite.dll dxcore.dll dxgi.dll dxva2.dll esent.dll evr.dll fltlib.dll "
-     "fontsub.dll fwpuclnt.dll gdi32.dll gdiplus.dll glu32.dll hid.dll httpapi.dll icu.dll icuin.dll "
-     "icuuc.dll "
-     "imagehlp.dll imm32.dll iphlpapi.dll kernel32.dll kernelbase.dll ksuser.dll ktmw32.dll mf.dll "
-     "mfplat.dll "
-     "mfreadwrite.dll mmdevapi.dll mpr.dll msacm32.dll mscms.dll mscoree.dll msdmo.dll msi.dll msimg32.dll "
-     "msvcp_win.dll msvcrt.dll msvfw32.dll mswsock.dll ncrypt.dll netapi32.dll newdev.dll normaliz.dll "
-     "ntdll.dll "
-     "ntdsapi.dll odbc32.dll odbccp32.dll ole32.dll oleacc.dll oleaut32.dll oledlg.dll opengl32.dll pdh.dll "
-     "powrprof.dll propsys.dll psapi.dll qwave.dll rasapi32.dll rpcrt4.dll rstrtmgr.dll sechost.dll "
-     "secur32.dll "
-     "sensapi.dll setupapi.dll shcore.dll shell32.dll shfolder.dll shlwapi.dll sspicli.dll tbs.dll tdh.dll "
-     "ucrtbase.dll uiautomationcore.dll urlmon.dll user32.dll userenv.dll usp10.dll uxtheme.dll version.dll "
-     "virtdisk.dll websocket.dll wer.dll wevtapi.dll win32u.dll windowscodecs.dll winhttp.dll wininet.dll "
-     "winmm.dll "
-     "winscard.dll winspool.drv wintrust.dll winusb.dll wlanapi.dll wldap32.dll ws2_32.dll wsock32.dll "
-     "wtsapi32.dll "
-     "xaudio2_9.dll xinput1_4.dll xinput9_1_0.dll xmllite.dll"},
+// The NDK's stable libraries. An app gets no other, and brings its own libc++_shared.so.
+constexpr SystemLibrary kAndroid[] = {
+    {"libc.so libm.so libdl.so liblog.so libandroid.so libz.so libEGL.so libGLESv1_CM.so libGLESv2.so "
+     "libGLESv3.so "
+     "libOpenSLES.so libOpenMAXAL.so libaaudio.so libamidi.so libbinder_ndk.so libcamera2ndk.so libicu.so "
+     "libjnigraphics.so libmediandk.so libnativehelper.so libnativewindow.so libneuralnetworks.so libsync.so "
+     "libvulkan.so"},
+    {.names = "libstdc++.so", .cxxRuntime = true},
+};
+// FreeBSD's base system. The other BSDs and Solaris use the same names.
+constexpr SystemLibrary kBsd[] = {
+    {"libc.so* libm.so* libdl.so* libthr.so* libpthread.so* librt.so* libsys.so.* libutil.so.* libz.so.* "
+     "libgcc_s.so.1 "
+     "libexecinfo.so.* libcrypt.so.* libelf.so.* libkvm.so.* libprocstat.so.* libdevstat.so.* "
+     "libmemstat.so.* libgeom.so.* libmd.so.*"},
+    {.names = "libc++.so* libc++abi.so* libcxxrt.so.1", .cxxRuntime = true},
 };
 
-}  // namespace
+constexpr StringRef kLibcxx = "/usr/lib/libc++.1.dylib /usr/lib/libc++abi.dylib";
+constexpr SystemLibrary kMacOs[] = {
+    {"/usr/lib/libSystem.B.dylib", "macos-libsystem", Runtime::MacOs},
+    {kLibcxx, "macos-libcxx", Runtime::MacOs, "", true},
+    {"/usr/lib/libobjc.A.dylib", "macos-libobjc", Runtime::MacOs},
+};
+constexpr SystemLibrary kIos[] = {
+    {"/usr/lib/libSystem.B.dylib", "ios-libsystem", Runtime::Ios},
+    {kLibcxx, "ios-libcxx", Runtime::Ios, "", true},
+    {"/usr/lib/libobjc.A.dylib", "ios-libobjc", Runtime::Ios},
+};
+constexpr SystemLibrary kAnyApple[] = {
+    {"/usr/lib/libz.1.dylib", "libz"},
+    {.names = "/usr/lib/libc++* /usr/lib/libstdc++.6.dylib", .cxxRuntime = true},
+    {"/usr/lib/* /System/*"},
+};
 
-bool SystemLibrary::mayExport(StringRef symbol) const {
-  if (isMangled(symbol)) return cxxRuntime && isStandardCxx(symbol);
-  symbol = undecorated(format, symbol);
-  return inTable(exports, symbol) ||
-         (exports == kLibSystem && (inTable(kCommonLibc, symbol) || inTable(kMath, symbol)));
-}
+constexpr SystemLibrary kWindows[] = {{"api-ms-* ext-ms-*"}};
 
-std::string muslFile(StringRef prefix, StringRef arch, StringRef suffix) {
-  return cat(prefix, "ld-musl-", arch == "arm" ? "armhf" : kernelArch(arch), suffix);
-}
-
-const SystemLibrary* findSystemLibrary(const Target& target, StringRef name) {
-  const Platform platform = target.platform;
-  if (platform == Platform::Musl && inTable(kMuslLibc.names, name)) return &kMuslLibc;
-  if (platform == Platform::OtherElf) {
-    return inTable("libc.so* libm.so* libdl.so* liblog.so libandroid.so libthr.so* libc++.so*", name)
-               ? &kOtherElf
-               : nullptr;
-  }
-  for (const SystemLibrary& library : kSystemLibraries) {
-    if (library.format == target.format && (!target.bareSystem || library.inMuslWheels) &&
-        inTable(library.names, name))
-      return &library;
+const SystemLibrary* findAmong(StringRef name, std::initializer_list<Libraries> lists) {
+  for (const Libraries libraries : lists) {
+    for (const SystemLibrary& library : libraries) {
+      if (inTable(library.names, name)) return &library;
+    }
   }
   return nullptr;
 }
 
-bool isRecentInMusl(StringRef symbol) {
-  return inTable(
-      "_Fork gettid posix_getdents preadv2 pthread_getname_np pwritev2 qsort_r reallocarray renameat2 statx "
-      "tcgetwinsize tcsetwinsize",
-      symbol);
+}  // namespace
+
+const Table* SystemLibrary::tableFor(const Target& target) const {
+  return !table.empty() && tableNamed(table).hasCpu(tableArch(target.arch)) ? &tableNamed(table) : nullptr;
+}
+
+const SystemLibrary* findSystemLibrary(const Target& target, StringRef name) {
+  switch (runtimeOf(target.format.value_or(Format::Elf), target.platform)) {
+    case Runtime::Glibc:
+      return findAmong(name, {kGlibc, kAnyLinux});
+    case Runtime::Musl:
+      return findAmong(name, {kMusl, Libraries(kAnyLinux).take_front(target.bareSystem ? 1 : SIZE_MAX)});
+    case Runtime::Android:
+      return findAmong(name, {kAndroid});
+    case Runtime::MacOs:
+      return findAmong(name, {kMacOs, kAnyApple});
+    case Runtime::Ios:
+      return findAmong(name, {kIos, kAnyApple});
+    case Runtime::Windows:
+      return name.contains('.') && tableNamed("windows-dlls").has(name) ? kWindows
+                                                                        : findAmong(name, {kWindows});
+    default:
+      return findAmong(name, {target.format == Format::MachO ? Libraries(kAnyApple) : Libraries(kBsd)});
+  }
+}
+
+std::string muslFile(StringRef prefix, StringRef arch, StringRef suffix) {
+  return cat(prefix, "ld-musl-", arch == "arm" ? "armhf" : kernelArch(arch), suffix);
 }
 
 bool isRedistributable(StringRef name) {

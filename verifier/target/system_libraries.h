@@ -1,31 +1,33 @@
-// What each target system provides, and roughly what those libraries export.
+// Which libraries each system provides, and where the exports of each are listed.
 #pragma once
 
-#include "target/target.h"
+#include "target/stand_in.h"
 
 namespace linkproof {
 
 struct SystemLibrary {
-  Format format;
-  StringRef names;
-  /// Patterns for its C names. They only narrow what an unseen library could be exporting: a match is
-  /// reported as unverified, never as bound.
-  StringRef exports = "*";
+  StringRef names;                  ///< patterns
+  StringRef table;                  ///< empty if its exports are not known
+  Runtime runtime = Runtime::None;  ///< whose releases its table counts in
+  StringRef brings;                 ///< the libraries that it loads
   bool cxxRuntime = false;
-  bool versionsEverySymbol = false;
-  bool inMuslWheels = false;
 
-  bool mayExport(StringRef symbol) const;
+  /// Its table, if it has one for the target's CPU.
+  const Table* tableFor(const Target& target) const;
+  /// glibc and GCC give every symbol a version, so an import without one was not found there at link time.
+  bool versionsEverySymbol() const { return runtime == Runtime::Glibc || runtime == Runtime::Libstdcxx; }
 };
 
 /// `name` is a soname, an install name, or a DLL's name in lower case.
 const SystemLibrary* findSystemLibrary(const Target& target, StringRef name);
 
+/// Whether a run path names a directory that the target has too.
+inline bool isSystemRunPath(StringRef path) {
+  return inTable("/usr/lib /usr/lib/* /usr/lib64 /lib /lib64 /System/*", path);
+}
+
 /// One of musl's files that are named for the CPU: `/lib/ld-musl-x86_64.so.1`.
 std::string muslFile(StringRef prefix, StringRef arch, StringRef suffix);
-
-/// Whether musl gained a function after 1.2.0. It has no symbol versions to say so.
-bool isRecentInMusl(StringRef symbol);
 
 /// Whether a DLL comes from the Visual C++ redistributable, which is no part of Windows.
 bool isRedistributable(StringRef name);

@@ -7,7 +7,7 @@ bool isForSystem(const Image& image, const Target& target) {
   if (target.format && image.format != target.format) return false;
   // A static executable brings its own C library.
   const bool needsNoLibc =
-      image.format == Format::Elf && image.dependencies.empty() && image.platform() != Platform::OtherElf;
+      image.format == Format::Elf && image.dependencies.empty() && isLinux(image.platform());
   return needsNoLibc || image.runsOn(target.platform);
 }
 
@@ -41,7 +41,8 @@ Target targetOf(const Image& image, const Claims& claims) {
 
 Version floorOn(const Target& system, Version version) {
   const unsigned major = version.parts[0];
-  if (system.format != Format::MachO) return system.format == Format::Elf && major <= 2 ? version : Version{};
+  if (system.format != Format::MachO)
+    return system.format == Format::Elf && isLinux(system.platform) && major <= 2 ? version : Version{};
   switch (system.platform) {
     case Platform::MacOs:
     case Platform::MacCatalyst:
@@ -85,7 +86,9 @@ Fit fitOf(const Binary& binary, const Target& target) {
 }
 
 std::string minOsOf(const Image& image) {
-  return cat(image.format == Format::Elf ? "glibc" : image.systemName(), " ", image.minOs.str());
+  if (image.format == Format::MachO) return cat(image.systemName(), " ", image.minOs.str());
+  return describeRelease(image.platform() == Platform::Android ? Runtime::Android : Runtime::Glibc,
+                         image.minOs);
 }
 
 }  // namespace linkproof

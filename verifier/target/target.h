@@ -2,6 +2,7 @@
 #pragma once
 
 #include "image/binary.h"
+#include "target/runtime.h"
 
 namespace linkproof {
 

@@ -1,0 +1,11 @@
+# Run with cmake -P. Writes the tables in DATA as one source file, OUTPUT, in which each is a string as it stands.
+file(GLOB paths "${DATA}/*.txt")
+set(source "#include \"target/table.h\"\n\nnamespace linkproof {\n\nconstinit const Table kTables[] = {\n")
+foreach(path IN LISTS paths)
+  cmake_path(GET path STEM LAST_ONLY name)
+  file(READ "${path}" text)
+  string(LENGTH "${text}" size)
+  string(APPEND source "{\"${name}\", {R\"table(${text})table\", ${size}}},\n")
+endforeach()
+string(APPEND source "};\n\nllvm::ArrayRef<Table> allTables() {\n  return kTables;\n}\n\n}  // namespace linkproof\n")
+file(WRITE "${OUTPUT}" "${source}")

@@ -1,0 +1,105 @@
+#include "target/table.h"
+
+#include <llvm/Support/ErrorHandling.h>
+
+namespace linkproof {
+namespace {
+
+StringRef nameIn(StringRef line) {
+  return line.take_until([](char letter) { return letter == '\t' || letter == '\n'; });
+}
+
+/// The text from the first line whose name is not less than `name`.
+StringRef linesFrom(StringRef text, StringRef name) {
+  size_t low = 0;
+  for (size_t high = text.size(); low < high;) {
+    const size_t start = text.rfind('\n', low + (high - low) / 2) + 1;
+    if (nameIn(text.substr(start)) < name) {
+      low = text.find('\n', start) + 1;
+    } else {
+      high = start;
+    }
+  }
+  return text.substr(low);
+}
+
+Row takeRow(StringRef& text) {
+  Row row;
+  StringRef line;
+  std::tie(line, text) = text.split('\n');
+  for (StringRef* field : {&row.name, &row.releases, &row.version, &row.cpus})
+    std::tie(*field, line) = line.split('\t');
+  return row;
+}
+
+/// `napi_` for `napi_create_object`, `Py` for `PyLong_FromLong`, `_ZN2v8` for `v8::Object::New`.
+StringRef familyOf(StringRef symbol) {
+  StringRef rest = symbol;
+  if (rest.consume_front("_Z")) {
+    size_t length = 0;
+    rest = rest.ltrim("NKTVIS");
+    return rest.consumeInteger(10, length) || length > rest.size() ? StringRef()
+                                                                   : symbol.drop_back(rest.size() - length);
+  }
+  rest = rest.ltrim('_');
+  for (size_t index = 1; index < rest.size(); ++index) {
+    if (rest[index] == '_') return symbol.drop_back(rest.size() - index - 1);
+    if (llvm::isUpper(rest[index]) && llvm::isLower(rest[index - 1]))
+      return symbol.drop_back(rest.size() - index);
+  }
+  return {};
+}
+
+}  // namespace
+
+Span Row::span() const {
+  const auto [first, last] = releases.split('-');
+  return {Version::parse(first).value_or(Version{}), Version::parse(last).value_or(Version{})};
+}
+
+void Table::forEachRow(StringRef symbol, StringRef arch, llvm::function_ref<void(const Row&)> visit) const {
+  for (StringRef rest = linesFrom(text, symbol); !rest.empty();) {
+    const Row row = takeRow(rest);
+    if (row.name != symbol) return;
+    if (arch.empty() || row.cpus.empty() || llvm::is_contained(llvm::split(row.cpus, ' '), arch)) visit(row);
+  }
+}
+
+void Table::forEachRow(llvm::function_ref<void(const Row&)> visit) const {
+  for (StringRef rest = linesFrom(text, "A"); !rest.empty();) visit(takeRow(rest));
+}
+
+std::optional<Span> Table::spanOf(StringRef symbol, StringRef arch, StringRef version) const {
+  std::optional<Span> earliest;
+  forEachRow(symbol, arch, [&](const Row& row) {
+    if (!version.empty() && !row.version.empty() && row.version != version) return;
+    if (const Span span = row.span(); !earliest || span.first < earliest->first) earliest = span;
+  });
+  return earliest;
+}
+
+std::vector<Version> Table::releases() const {
+  std::vector<Version> found;
+  forEachRow("@release", "", [&](const Row& row) { found.push_back(row.span().first); });
+  llvm::sort(found);
+  return found;
+}
+
+bool Table::hasFamilyOf(StringRef symbol) const {
+  constexpr size_t kSeveral = 5;
+  const StringRef family = familyOf(symbol);
+  if (family.empty()) return false;
+  StringRef rest = linesFrom(text, family);
+  for (size_t kin = 0; rest.starts_with(family);) {
+    if (familyOf(takeRow(rest).name) == family && ++kin == kSeveral) return true;
+  }
+  return false;
+}
+
+const Table& tableNamed(StringRef name) {
+  const auto* table = llvm::find_if(allTables(), [&](const Table& other) { return other.name == name; });
+  if (table == allTables().end()) llvm::report_fatal_error(StringRef(cat("this build has no table ", name)));
+  return *table;
+}
+
+}  // namespace linkproof
