@@ -3,7 +3,7 @@
 
 function(_linkproof_option_names out_switches out_lists)
   set(${out_switches} SELF_CONTAINED STRICT WARN_ONLY PARENT_SCOPE)
-  set(${out_lists} ARCHITECTURES HOST ALLOW_UNDEFINED LIBRARY_PATH IGNORE PARENT_SCOPE)
+  set(${out_lists} ARCHITECTURES RUNS_ON HOST ALLOW_UNDEFINED LIBRARY_PATH IGNORE PARENT_SCOPE)
 endfunction()
 
 # A macro, because PARSE_ARGV reads the arguments of the function that it stands in.
@@ -60,10 +60,10 @@ function(_linkproof_validate_options caller)
   endif()
   _linkproof_refuse_mistyped_keywords(${caller})
   _linkproof_is_off(disabled)
-  if(disabled OR (NOT arg_ARCHITECTURES AND NOT arg_IGNORE))
+  if(disabled OR (NOT arg_ARCHITECTURES AND NOT arg_RUNS_ON AND NOT arg_IGNORE))
     return()
   endif()
-  # The verifier knows the names of rules and architectures, and a link of nothing makes it read them.
+  # The verifier knows the names of rules, architectures and systems, and a link of nothing makes it read them.
   _linkproof_verdict_arguments(arguments)
   list(FILTER arguments EXCLUDE REGEX "[$]")
   _linkproof_executable(linkproof)
@@ -107,6 +107,9 @@ function(_linkproof_verdict_arguments out)
     if(NOT arch MATCHES "^[$][(]") # Xcode's $(ARCHS_STANDARD)
       list(APPEND arguments "--arch=${arch}")
     endif()
+  endforeach()
+  foreach(spec IN LISTS arg_RUNS_ON)
+    list(APPEND arguments "--runs-on=${spec}")
   endforeach()
   foreach(rule IN LISTS arg_IGNORE)
     list(APPEND arguments "--ignore=${rule}")

@@ -243,5 +243,15 @@ TEST_F(Build, TheCopyThatWasLinkedTellsWhatAnIgnoredLibraryLacks) {
   EXPECT_THAT(build(), AllOf(Fails("error[symbol-unresolved]", "needs  dropped"), Lacks("needs  used")));
 }
 
+TEST_F(Build, RunsOnNamesTheObjectThatIsTooNew) {
+  write("src/join.c", "int pthread_join(); void* join = pthread_join;");
+  project(
+      "add_library(used SHARED used.c join.c)\nverify_arch_and_symbols(used STRICT RUNS_ON macos-11.0 "
+      "${SPEC})");
+  EXPECT_THAT(make("-DSPEC=rhel-8"), Fails("error[min-os-too-new]", "pthread_join", "from   join.c.o"));
+  EXPECT_THAT(make("-DSPEC=rhel-9"), IsSilent());
+  EXPECT_THAT(configure("-DSPEC=rehl-9"), Fails("'rhel-9'"));
+}
+
 }  // namespace
 }  // namespace linkproof

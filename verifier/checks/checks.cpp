@@ -5,10 +5,10 @@ namespace linkproof {
 
 Findings runChecks(const Unit& unit) {
   constexpr void (*kChecks[])(const Unit&, Findings&) = {
-      checkReadable,     checkArchitectures, checkLibraries,   checkPlatforms,
-      checkVersions,     checkSymbols,       checkMinOs,       checkRunPaths,
-      checkWheelTags,    checkNpmManifest,   checkSignatures,  checkStacks,
-      checkLoadCommands, checkSegments,      checkDefinitions, checkEntryPoints,
+      checkReadable,  checkArchitectures, checkLibraries,   checkPlatforms, checkVersions,
+      checkSymbols,   checkMinOs,         checkNewSymbols,  checkHostApi,   checkRunPaths,
+      checkWheelTags, checkNpmManifest,   checkSignatures,  checkStacks,    checkLoadCommands,
+      checkSegments,  checkDefinitions,   checkEntryPoints,
   };
   Findings findings;
   for (const auto check : kChecks) check(unit, findings);

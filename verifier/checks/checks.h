@@ -14,6 +14,8 @@ void checkPlatforms(const Unit& unit, Findings& findings);
 void checkVersions(const Unit& unit, Findings& findings);
 void checkSymbols(const Unit& unit, Findings& findings);
 void checkMinOs(const Unit& unit, Findings& findings);
+void checkNewSymbols(const Unit& unit, Findings& findings);
+void checkHostApi(const Unit& unit, Findings& findings);
 void checkRunPaths(const Unit& unit, Findings& findings);
 void checkWheelTags(const Unit& unit, Findings& findings);
 void checkNpmManifest(const Unit& unit, Findings& findings);

@@ -5,6 +5,25 @@
 
 namespace linkproof {
 
+namespace {
+
+/// What an ELF file needs of glibc is only the newest version among its symbols.
+bool isToldBySymbols(const Trial& trial, const Node& node) {
+  const auto isOwn = [&](const auto& entry) {
+    return &trial.nodes[entry.node] == &node && entry.ruling.runtime == Runtime::Glibc &&
+           entry.ruling.reason == Reason::TooNew;
+  };
+  return llvm::any_of(trial.rulings, isOwn) || llvm::any_of(trial.shortfalls, isOwn);
+}
+
+}  // namespace
+
+Fault tooNewFault(const Unit& unit, const Node& node) {
+  const bool firm = unit.environment.selfContained || unit.build == nullptr ||
+                    isOfBuild(*unit.build, unit.placeOf(node).path);
+  return firm ? Fault::TooNew : Fault::PrebuiltTooNew;
+}
+
 bool isOfBuild(const Build& build, const std::string& path) {
   const BuildTarget* owner = build.ownerOf(path);
   return (owner != nullptr && owner->type != "IMPORTED") || isWithin(path, build.binaryDirectory);
@@ -17,6 +36,8 @@ void describeTooNew(const Image& image, const std::string& culprit, Version floo
                                    " is built for ", minOsOf(image))}};
   const bool prebuilt = owner == nullptr || owner->type == "IMPORTED";
   finding.fix = !prebuilt ? rebuildAdvice(owner, floor.str())
+                : image.platform() == Platform::Android
+                    ? cat("build it for API level ", floor.parts[0], ", or raise the floor")
                 : image.format == Format::Elf
                     ? cat("build it against glibc ", floor.str(), ", or raise the floor")
                     : cat("build it with the deployment target ", floor.str(), ", or raise yours");
@@ -26,11 +47,9 @@ void checkMinOs(const Unit& unit, Findings& findings) {
   for (const auto& [trial, node] : unit.ownImages()) {
     const Place& place = unit.placeOf(*node);
     const Target target = targetOf(*node->image, unit.claims);
-    if (fitOf(*node->image, target).tooNew != nullptr) {
-      const bool firm =
-          unit.environment.selfContained || unit.build == nullptr || isOfBuild(*unit.build, place.path);
-      Finding finding = unit.about(firm ? Fault::TooNew : Fault::PrebuiltTooNew, *node,
-                                   {target.floor.str(), minOsOf(*node->image)});
+    if (fitOf(*node->image, target).tooNew != nullptr && !isToldBySymbols(*trial, *node)) {
+      Finding finding =
+          unit.about(tooNewFault(unit, *node), *node, {target.floor.str(), minOsOf(*node->image)});
       describeTooNew(*node->image, place.display(), target.floor, unit.build, place.path, finding);
       finding.group = cat(finding.headline, finding.fix);
       findings.push_back(std::move(finding));

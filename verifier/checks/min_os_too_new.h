@@ -1,10 +1,12 @@
 // A file must not need a newer system than the oldest one that it should run on.
 #pragma once
 
-#include "finding/finding.h"
-#include "target/target.h"
+#include "plan/unit.h"
 
 namespace linkproof {
+
+/// A prebuilt library in a build is only a warning: the user's system may bring its own copy.
+Fault tooNewFault(const Unit& unit, const Node& node);
 
 /// Whether a build made a file, so that it can make it again for the floor.
 bool isOfBuild(const Build& build, const std::string& path);

@@ -48,13 +48,14 @@ StringRef whatWouldSettle(Reason reason) {
 /// For the imports of one image that share a ruling.
 Finding untold(const Unit& unit, const std::vector<const OpenImport*>& batch) {
   const Node& user = batch.front()->user();
-  const auto& [reason, library] = batch.front()->ruling;
+  const Reason reason = batch.front()->ruling.reason;
+  const std::string& library = batch.front()->ruling.library;
   Finding finding = reason == Reason::HostUnknown
                         ? unit.about(Fault::HostUnknown, user, {counted(batch.size(), "symbol")})
                         : unit.about(Fault::SymbolsUnseen, user, {counted(batch.size(), "import")});
   finding.library = library;
   for (const OpenImport* open : batch)
-    finding.symbols.push_back(sourceName(user.image->format, rawNameOf(open->import())));
+    finding.symbols.push_back(sourceName(user.image->format, rawNameOf(*open->import)));
   llvm::sort(finding.symbols);
   finding.details = {{"needs", abridged(finding.symbols, kNamesShown)}};
   if (reason != Reason::HostUnknown) {

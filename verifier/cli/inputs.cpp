@@ -82,6 +82,11 @@ class Opener {
     environment.selfContained = options_.selfContained;
     common_.claims.arches = session_.arches;
     common_.claims.minOs = session_.minOs;
+    common_.claims.stated = session_.specs;
+    environment.statedSystem =
+        session_.specs.contains(Runtime::Glibc) || session_.specs.contains(Runtime::Musl);
+    // A build has linked this machine's other libraries, and they still tell what is missing.
+    environment.awayFromMachine = environment.statedSystem && !session_.build;
     common_.policy = &session_.policy;
     if (!options_.sysroot.empty()) {
       Expected<Place> root = directoryAt("--sysroot", options_.sysroot);
@@ -216,6 +221,7 @@ class Opener {
     }
     Environment& environment = unit.environment;
     const Promises promises = package.promises();
+    unit.claims.promised = promises.claims.promised;
     unit.claims.bareMusl = promises.claims.bareMusl;
     environment.packaged = environment.awayFromMachine = true;
     environment.selfContained = !promises.needsPrefix;

@@ -111,7 +111,10 @@ int runLink(Session& session) {
   Expected<LinkLine> line = parseLinkLine(options.linkCommand, readResponseFile);
   if (!line) return complain(line.takeError());
   if (Error error = session.open()) return complain(std::move(error));
-  if (session.minOs) line->minOs = session.minOs;
+  const auto spec = session.specs.find(
+      line->platform == Platform::Unknown ? Runtime::None : runtimeOf(Format::MachO, line->platform));
+  const Version floor = spec != session.specs.end() ? spec->second.releases.first : session.minOs;
+  if (floor) line->minOs = floor;
   const std::string user = line->output.empty() ? "a.out" : line->output;
 
   // The inputs are read first: a driver may delete its temporary files, and a link may replace an input.
@@ -125,8 +128,7 @@ int runLink(Session& session) {
   // The build's facts grow with the project, and only say whom to blame. A healthy link never reads them.
   if (*status != 0 || !report.findings.empty()) {
     if (Error error = session.openBuild(foldedPath(absolutePath(user)))) return complain(std::move(error));
-    report.findings =
-        checkLinkInputs(link, user, session.buildOrNull(), options.selfContained || session.minOs);
+    report.findings = checkLinkInputs(link, user, session.buildOrNull(), options.selfContained || floor);
   }
   if (*status != 0) llvm::move(explainFailure(session, link, user), std::back_inserter(report.findings));
   const ExitStatus verdict =

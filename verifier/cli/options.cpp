@@ -27,7 +27,8 @@ Exit status: 0 no error, 1 findings, 2 wrong usage or an input that cannot be re
 constexpr const char* kHidden = "";
 
 /// An option that takes one value each time that it is given.
-CLI::Option* addList(CLI::App& app, const char* name, Strings& values, const char* value, const std::string& help) {
+CLI::Option* addList(CLI::App& app, const char* name, Strings& values, const char* value,
+                     const std::string& help) {
   return app.add_option(name, values, help)->type_name(value)->allow_extra_args(false);
 }
 
@@ -42,8 +43,7 @@ void addTargetOptions(CLI::App& app, Options& options) {
   addValue(app, "--sysroot", options.sysroot, "DIR", "The target's root directory or SDK");
   addList(app, "--library-path", options.libraryPath, "DIR",
           "Search here too, as the loader's search path variable would; or a package");
-  addList(app, "--host", options.hosts, "FILE|NAME",
-          cat("Already in the process. NAME: ", hostKindNames()));
+  addList(app, "--host", options.hosts, "FILE|NAME", cat("Already in the process. NAME: ", hostKindNames()));
   app.add_flag("--self-contained", options.selfContained,
                "May need only itself and system libraries; implied for a package");
   addValue(app, "--destdir", options.destdir, "DIR",
@@ -56,6 +56,8 @@ void addVerdictOptions(CLI::App& app, Options& options) {
   addList(app, "--arch", options.arches, "A[,B]",
           "Slices that must be there: arm64, x86_64, universal2, ...");
   addValue(app, "--min-os", options.minOs, "VERSION", "The oldest macOS, or glibc, that must load it");
+  addList(app, "--runs-on", options.runsOn, "SPEC",
+          "It must load on this and later: macos-11.0, ubuntu-22.04, python-3.9, ...");
   addList(app, "--allow-undefined", options.allowUndefined, "GLOB",
           "Symbols that may stay unbound, demangled or raw");
   addList(app, "--ignore", options.ignore, "RULE[:GLOB]",
@@ -141,6 +143,26 @@ Expected<std::string> cmakeDirectory(const char* program) {
   return cat(directory, "\n");
 }
 
+std::string coverage() {
+  constexpr std::pair<StringRef, StringRef> kTables[] = {{"glibc", "glibc-c"},
+                                                         {"libstdc++", "libstdcxx"},
+                                                         {"musl", "musl"},
+                                                         {"macos", "macos-libsystem"},
+                                                         {"macos libc++", "macos-libcxx"},
+                                                         {"ios", "ios-libsystem"},
+                                                         {"ios libc++", "ios-libcxx"},
+                                                         {"python", "python"},
+                                                         {"node", "node"}};
+  std::string text = "Its tables cover:\n";
+  for (const auto& [title, table] : kTables) {
+    const Span span = tableNamed(table).covers("x86_64");
+    const Runtime runtime = runtimeNamed(title).value_or(Runtime::None);
+    text += cat("  ", title, " ", releaseNumber(runtime, span.first), " to ",
+                releaseNumber(runtime, span.last), "\n");
+  }
+  return text;
+}
+
 Error checkValues(const Options& options) {
   Strings formats;
   for (const auto& [name, writer] : kFormats) formats.push_back(name.str());
@@ -196,7 +218,7 @@ Expected<Options> parseOptions(int argc, const char* const* argv) {
     if (extra != "--") return unknownWord(*chosen, extra);
   }
   if (*version) {
-    options.message = "linkproof " LINKPROOF_VERSION "\n";
+    options.message = cat("linkproof " LINKPROOF_VERSION "\n", coverage());
   } else if (*hostNames) {
     options.message = hostKindNames();
   } else if (*cmakeDir) {

@@ -19,6 +19,7 @@ struct Options {
 
   Strings arches;
   std::string minOs;
+  Strings runsOn;
   std::string sysroot;
   Strings libraryPath;
   Strings hosts;

@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "finding/topics.h"
+#include "target/spec.h"
 
 namespace linkproof {
 
@@ -21,6 +22,12 @@ Error Session::open() {
   if (!options.minOs.empty()) {
     minOs = Version::parse(StringRef(options.minOs).trim()).value_or(Version{});
     if (!minOs) return failure("--min-os: '", options.minOs, "' is not a version such as 11.0 or 2.17");
+  }
+  for (std::string list : options.runsOn) {
+    std::replace(list.begin(), list.end(), ';', ',');
+    for (const StringRef spec : llvm::split(list, ',')) {
+      if (Error error = addSpec(spec, specs)) return inFile("--runs-on", std::move(error));
+    }
   }
   const Status report = disk().status(options.output);
   for (const std::string& path : options.paths) {

@@ -22,6 +22,7 @@ struct Session {
   const Options options;
   Strings arches;
   Version minOs;
+  Releases specs;
   Policy policy;
   Store store;
   std::optional<Build> build;

@@ -1,6 +1,6 @@
 #include "explain/explain.h"
 
-#include <llvm/ADT/MapVector.h>
+#include <map>
 
 #include "explain/causes.h"
 #include "explain/providers.h"
@@ -26,10 +26,14 @@ Users usersAmong(const Strings& inputs, StringRef arch, const std::vector<Name>&
   return users;
 }
 
-void explainOne(Question question, const std::vector<SymbolUser>& users, Finding& finding) {
+void nameUsers(const std::vector<SymbolUser>& users, Finding& finding) {
   Strings names;
   for (const SymbolUser& user : users) addOnce(names, user.name);
   if (!names.empty()) finding.details.insert(finding.details.begin() + 1, {"from", abridged(names)});
+}
+
+void explainOne(Question question, const std::vector<SymbolUser>& users, Finding& finding) {
+  nameUsers(users, finding);
   if (question.build != nullptr && !users.empty()) {
     const BuildTarget* owner = question.build->ownerOf(users.front().path);
     if (owner != nullptr && owner->type == "STATIC_LIBRARY") question.userTarget = owner;
@@ -112,12 +116,17 @@ void explainImage(const Unit& unit, const Trial& trial, size_t user, const std::
   std::vector<Name> names;
   names.reserve(findings.size());
   for (const Finding* finding : findings) names.push_back(parseSymbol(image.format, finding->rawSymbol));
-  const Evidence evidence(providersAround(unit, trial, user, linkInputs), names);
   Users users = usersAmong(linkInputs, image.arch, names, unit.store());
+  // What is too new has its cause already.
+  if (findings.front()->rule() != Rule::SymbolUnresolved) {
+    for (Finding* finding : findings) nameUsers(users[finding->rawSymbol], *finding);
+    return;
+  }
+  const Evidence evidence(providersAround(unit, trial, user, linkInputs), names);
   const BuildTarget* target = compiledOwner(unit.build, path);
   for (const auto& [name, finding] : llvm::zip(names, findings)) {
     const bool leftToLoader = image.format == Format::MachO &&
-                              unit.openImports[*finding->import].import().library == Import::kAnywhere;
+                              unit.openImports[*finding->import].import->library == Import::kAnywhere;
     explainOne({name, evidence, image.format, unit.build, target, nullptr, leftToLoader}, users[name.raw],
                *finding);
   }
@@ -148,13 +157,14 @@ std::vector<Provider> providersOfLink(const Link& link, StringRef arch, const Bu
 }  // namespace
 
 void explainLoadFailures(const Unit& unit, Findings& findings) {
-  llvm::MapVector<std::pair<const Trial*, size_t>, std::vector<Finding*>> byImage;
+  std::map<std::tuple<const Trial*, size_t, Rule>, std::vector<Finding*>> byImage;
   for (Finding& finding : findings) {
     if (!finding.import) continue;
     const OpenImport& open = unit.openImports[*finding.import];
-    byImage[{open.trial, open.unbound->node}].push_back(&finding);
+    byImage[{open.trial, open.node, finding.rule()}].push_back(&finding);
   }
-  for (const auto& [image, ofImage] : byImage) explainImage(unit, *image.first, image.second, ofImage);
+  for (const auto& [image, ofImage] : byImage)
+    explainImage(unit, *std::get<0>(image), std::get<1>(image), ofImage);
 }
 
 Findings explainLinkFailure(const Link& link, const std::string& user, const Build* build,

@@ -61,6 +61,9 @@ constexpr FaultFacts kFaults[] = {
     {PrebuiltTooNew, MinOsTooNew, Severity::Warning, "should run on {} but needs {}",
      "for a prebuilt library in a build"},
 
+    {HostLacksName, HostApiUnavailable, Severity::Error, "will not load in {}"},
+    {HostLacksDll, HostApiUnavailable, Severity::Error, "loads only in {}"},
+
     {LibraryNotShipped, ExternalDependency, Severity::Error, "needs a library that is not shipped with it"},
     {DelayedNotShipped, ExternalDependency, Severity::Warning,
      "will fail at its first call into a delay-loaded DLL", "for a delay-loaded DLL"},

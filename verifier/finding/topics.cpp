@@ -31,9 +31,18 @@ constexpr Topic kRules[] = {
      "A module needs `GLIBCXX_3.4.30`, and the target's libstdc++ stops at `GLIBCXX_3.4.28`.",
      "Build against the oldest library that you support, or ship a newer one."},
     {"min-os-too-new",
-     "The file, or a dependency, needs a newer macOS or glibc than the floor, or than its user.",
-     "The deployment target is 11.0, and an external project that never got it builds for 14.0.",
-     "Build it for the older system, or raise the floor."},
+     "The file, a dependency or a symbol that it imports needs a newer system than the floor, or than its "
+     "user. With no other floor, a Mach-O file's own minimum is one.",
+     "The deployment target is 11.0, and the code was compiled with C++ headers that expect the libc++ of "
+     "macOS 13.3.",
+     "Build it for the older system and with that system's headers, link the C++ runtime statically, or "
+     "raise the floor."},
+    {"host-api-unavailable",
+     "A module imports what its host lacks in a release that it claims, or what Python's stable ABI does not "
+     "promise there.",
+     "A `cp38-abi3` wheel calls `PyType_GetName`, which came with Python 3.11.",
+     "Build against the oldest release that it claims, with `Py_LIMITED_API` set to that for `abi3`; or "
+     "claim less."},
     {"external-dependency",
      "What should be self-contained needs a file outside it that is no system library.",
      "A wheel's extension loads `/Users/runner/build/libx.dylib`, which only the builder has.",

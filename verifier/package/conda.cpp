@@ -1,22 +1,47 @@
 // A conda package is one layer of a prefix: what it needs comes from the other packages there.
 #include "package/package.h"
+#include "package/version_range.h"
 
 namespace linkproof {
 namespace {
 
 class CondaPackage final : public Package {
  public:
-  Promises promises() const override { return {.needsPrefix = true}; }
+  Promises promises() const override { return {.claims = {.promised = releases}, .needsPrefix = true}; }
+
+  Releases releases;
 };
 
 bool isIndex(StringRef member) {
   return member == "info/index.json";
 }
 
-Expected<std::unique_ptr<Package>> readConda(const std::string& /*path*/, const Unpacked& contents) {
-  if (llvm::none_of(contents.members, [](const Member& member) { return isIndex(member.name); }))
-    return nullptr;
-  return std::make_unique<CondaPackage>();
+/// `__glibc >=2.17,<3.0.a0`, `python >=3.12,<3.13.0a0`.
+void addDependency(StringRef dependency, Releases& releases) {
+  constexpr std::tuple<StringRef, Runtime, size_t> kRuntimes[] = {{"__glibc", Runtime::Glibc, 2},
+                                                                  {"__osx", Runtime::MacOs, 2},
+                                                                  {"python", Runtime::Python, 2},
+                                                                  {"nodejs", Runtime::Node, 1}};
+  const auto [name, rest] = dependency.trim().split(' ');
+  for (const auto& [known, runtime, parts] : kRuntimes) {
+    const std::optional<Span> span =
+        name == known ? spanOfRange(rest.ltrim().split(' ').first, parts) : std::nullopt;
+    // A package may name one twice, and then both hold.
+    if (span && span->first >= releases[runtime].releases.first)
+      releases[runtime] = {.releases = *span, .byRange = runtime == Runtime::Node};
+  }
+}
+
+Expected<std::unique_ptr<Package>> readConda(const std::string& path, const Unpacked& contents) {
+  const auto member =
+      llvm::find_if(contents.members, [](const Member& other) { return isIndex(other.name); });
+  if (member == contents.members.end()) return nullptr;
+  Expected<llvm::json::Object> index = jsonOf(path, *member);
+  if (!index) return index.takeError();
+  auto package = std::make_unique<CondaPackage>();
+  for (const std::string& dependency : stringsAt(*index, "depends"))
+    addDependency(dependency, package->releases);
+  return package;
 }
 
 }  // namespace

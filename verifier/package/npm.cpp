@@ -1,6 +1,6 @@
 #include "package/npm.h"
 
-#include "base/json.h"
+#include "package/version_range.h"
 
 namespace linkproof {
 namespace {
@@ -22,6 +22,10 @@ Expected<std::unique_ptr<Package>> readNpm(const std::string& path, const Unpack
   package->os = stringsAt(*manifest, "os");
   package->cpu = stringsAt(*manifest, "cpu");
   package->libc = stringsAt(*manifest, "libc");
+  const llvm::json::Object* engines = manifest->getObject("engines");
+  if (const auto node =
+          engines != nullptr ? spanOfRange(engines->getString("node").value_or(""), 1) : std::nullopt)
+    package->releases[Runtime::Node] = {.releases = *node, .byRange = true};
   return package;
 }
 

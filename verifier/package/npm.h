@@ -9,12 +9,14 @@ class NpmPackage final : public Package {
  public:
   std::string installPath(StringRef member) const override;
   StringRef topMember() const override { return "package/"; }
+  Promises promises() const override { return {.claims = {.promised = releases}}; }
   bool installsBeside(const Package& other) const override;
 
   std::string name;
   Strings os;
   Strings cpu;
   Strings libc;
+  Releases releases;
 };
 
 }  // namespace linkproof

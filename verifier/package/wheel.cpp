@@ -36,6 +36,14 @@ Expected<std::unique_ptr<Package>> readWheel(const std::string& path, const Unpa
   return wheel;
 }
 
+std::optional<Claim> pythonOf(const WheelTag& tag) {
+  const bool stable = tag.abi == "abi3";
+  StringRef name = stable || tag.abi == "none" ? tag.python : tag.abi;
+  std::optional<Claim> claim = name.consume_front("cp") ? claimOfPythonTag(name) : std::nullopt;
+  if (claim && stable) claim = {.releases = {claim->releases.first}, .stableAbi = true};
+  return claim;
+}
+
 }  // namespace
 
 const PackageFormat kWheelFormat = {"*.whl", "", isMetadata, readWheel};
@@ -54,8 +62,14 @@ std::string Wheel::installPath(StringRef member) const {
 Promises Wheel::promises() const {
   Promises promises{.claims = {.bareMusl = true}};
   for (const WheelTag& tag : tags()) {
-    for (const std::string& arch : parsePlatformTag(tag.platform).value_or(WheelPlatform{}).arches)
-      addOnce(promises.onlyFor, arch);
+    if (const std::optional<Claim> python = pythonOf(tag))
+      widen(promises.claims.promised, Runtime::Python, *python);
+    const std::optional<WheelPlatform> platform = parsePlatformTag(tag.platform);
+    if (!platform) continue;
+    for (const std::string& arch : platform->arches) addOnce(promises.onlyFor, arch);
+    if (const Target& system = platform->system; system.floor)
+      widen(promises.claims.promised, runtimeOf(*system.format, system.platform),
+            {.releases = {system.floor}, .byTag = true});
   }
   return promises;
 }

@@ -1,28 +1,25 @@
 #include "package/wheel_tags.h"
 
+#include "target/manylinux.h"
+
 namespace linkproof {
 namespace {
 
 constexpr size_t kMostTags = 256;
 
-/// Takes `MAJOR_MINOR_` off the front of a tag, as the system's floor.
 std::optional<Target> takeFloor(StringRef& tag, Format format, Platform platform) {
-  Target system{format, platform};
-  const bool taken = !tag.consumeInteger(10, system.floor.parts[0]) && tag.consume_front("_") &&
-                     !tag.consumeInteger(10, system.floor.parts[1]) && tag.consume_front("_");
-  return taken ? std::optional(system) : std::nullopt;
+  const std::optional<Version> floor = takeTagVersion(tag);
+  return floor ? std::optional(Target{.format = format, .platform = platform, .floor = *floor})
+               : std::nullopt;
 }
 
 /// Takes the system off a platform tag, and leaves the CPU.
 std::optional<Target> takeSystem(StringRef& tag) {
-  constexpr std::pair<StringRef, unsigned> kLegacyNames[] = {
-      {"manylinux1_", 5}, {"manylinux2010_", 12}, {"manylinux2014_", 17}};
-  for (const auto& [name, minor] : kLegacyNames) {
-    if (tag.consume_front(name))
-      return Target{.format = Format::Elf, .platform = Platform::Glibc, .floor = {{2, minor}}};
+  if (tag.starts_with("manylinux") || tag.starts_with("musllinux")) {
+    const auto policy = takeLinuxPolicy(tag);
+    if (!policy) return std::nullopt;
+    return Target{.format = Format::Elf, .platform = policy->first, .floor = policy->second};
   }
-  if (tag.consume_front("manylinux_")) return takeFloor(tag, Format::Elf, Platform::Glibc);
-  if (tag.consume_front("musllinux_")) return takeFloor(tag, Format::Elf, Platform::Musl);
   if (tag.consume_front("linux_")) return Target{Format::Elf};
   if (tag == "win32" || tag.consume_front("win_")) return Target{Format::Pe, Platform::Windows};
   if (tag.consume_front("macosx_")) return takeFloor(tag, Format::MachO, Platform::MacOs);

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "base/text.h"
+#include "target/runtime.h"
 
 namespace linkproof {
 
@@ -28,6 +28,8 @@ enum class Reason : uint8_t {
   HostUnknown,     ///< nothing at hand loads the file
   LibraryMissing,  ///< the library's finding speaks for it
   VersionMissing,  ///< the version's finding does
+  TooNew,          ///< the system has it only from a release above the floor
+  HostLacks,       ///< a release of the host that the file claims has no such name
   NotExported,
   Incurable,  ///< no other file can define it
 };
@@ -42,6 +44,9 @@ constexpr Fate fateOf(Reason reason) {
 struct Ruling {
   Reason reason = Reason::NotExported;
   std::string library;  ///< where it was expected, or may be
+  Runtime runtime = Runtime::None;
+  Version release;  ///< the first that has what is too new, or the first claimed one of a host that lacks it
+  bool after = false;  ///< it came at some time after that release
 };
 
 struct ImportCounts {

@@ -23,9 +23,9 @@ Troubles troublesOf(const Trial& trial) {
       if (!node.host && (trial.isLost(edge) || unexplained)) troubles.libraries.push_back(edge.name);
     }
   }
-  for (const auto& [unbound, ruling] : llvm::zip(trial.unbound, trial.rulings)) {
+  for (const auto& [node, import, ruling] : trial.rulings) {
     if (ruling.reason == Reason::HostUnseen || ruling.reason >= Reason::NotExported)
-      troubles.imports.push_back(unbound.import);
+      troubles.imports.push_back(import);
   }
   return troubles;
 }

@@ -196,7 +196,8 @@ class Judge {
 void ruleOnImports(const Unit& unit, Trial& trial) {
   if (trial.unbound.empty()) return;
   Judge judge(unit, trial);
-  for (const Unbound& unbound : trial.unbound) trial.rulings.push_back(judge.rule(unbound));
+  for (const Unbound& unbound : trial.unbound)
+    trial.rulings.push_back({unbound.node, unbound.import, judge.rule(unbound)});
 }
 
 }  // namespace linkproof

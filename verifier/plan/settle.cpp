@@ -23,28 +23,36 @@ llvm::DenseSet<ImageKey> hostedImages(const Unit& unit) {
 
 bool mayComeFromUnknownHost(const Unit& unit, const OpenImport& open) {
   const Trial& trial = *open.trial;
-  return open.ruling.reason == Reason::NotExported && isFlat(*open.user().image, open.import()) &&
+  return open.ruling.reason == Reason::NotExported && isFlat(*open.user().image, *open.import) &&
          !trial.hostKnown && (unit.together || !trial.hostsWithoutSlice.empty());
 }
 
 /// The finding that speaks for an import, as far as `--ignore` looks at it.
 Finding speakerFor(const Unit& unit, const OpenImport& open) {
-  if (open.ruling.reason == Reason::HostUnknown) {
-    Finding finding = unit.about(Fault::HostUnknown, open.user());
-    finding.rawSymbol = rawNameOf(open.import());
-    finding.symbol = sourceName(open.user().image->format, finding.rawSymbol);
-    return finding;
+  switch (open.ruling.reason) {
+    case Reason::HostUnknown:
+      return aboutImport(unit, open, Fault::HostUnknown);
+    case Reason::TooNew:
+      return aboutImport(unit, open, Fault::TooNew);
+    case Reason::HostLacks:
+      return aboutImport(unit, open, Fault::HostLacksName);
+    case Reason::VersionMissing:
+      break;
+    default:
+      return missingSymbol(unit, open);
   }
-  if (open.ruling.reason != Reason::VersionMissing) return missingSymbol(unit, open);
   Finding finding = unit.about(Fault::VersionMissing, open.user());
-  finding.rawSymbol = open.import().version;
-  if (const Edge* edge = namedEdge(open.user(), open.import())) finding.library = edge->name;
+  finding.rawSymbol = open.import->version;
+  if (const Edge* edge = namedEdge(open.user(), *open.import)) finding.library = edge->name;
   return finding;
 }
 
 bool isAccepted(const Unit& unit, const OpenImport& open) {
   if (fateOf(open.ruling.reason) < Fate::Unverified) return false;
-  return unit.policy->allows(open.import().name) ||
+  // A file is refused for a version that it names, whatever becomes of the symbol.
+  const bool byVersion = open.ruling.reason == Reason::VersionMissing ||
+                         (open.ruling.reason == Reason::TooNew && !open.import->version.empty());
+  return (!byVersion && unit.policy->allows(open.import->name)) ||
          (unit.policy->ignoresAnything() && unit.policy->ignores(speakerFor(unit, open)));
 }
 
@@ -55,8 +63,8 @@ std::vector<OpenImport> settleImports(const Unit& unit) {
   std::vector<OpenImport> settled;
   llvm::DenseMap<std::pair<const UnitFile*, const Import*>, size_t> indexOfImport;
   for (const Trial& trial : unit.trials) {
-    for (const auto& [unbound, ruling] : llvm::zip(trial.unbound, trial.rulings)) {
-      OpenImport open{&trial, &unbound, ruling};
+    for (const RuledImport& ruled : trial.rulings) {
+      OpenImport open{ruled, &trial};
       const ImageKey key = unit.keyOf(open.user());
       if (mayComeFromUnknownHost(unit, open)) {
         if (!hosted) hosted = hostedImages(unit);
@@ -64,7 +72,7 @@ std::vector<OpenImport> settleImports(const Unit& unit) {
         open.ruling.reason = Reason::HostUnknown;
       }
       if (isAccepted(unit, open)) open.ruling.reason = Reason::Allowed;
-      const auto [index, isNew] = indexOfImport.try_emplace({key.first, unbound.import}, settled.size());
+      const auto [index, isNew] = indexOfImport.try_emplace({key.first, open.import}, settled.size());
       if (isNew) {
         settled.push_back(std::move(open));
       } else if (open.ruling.reason > settled[index->second].ruling.reason) {
@@ -80,10 +88,15 @@ std::string rawNameOf(const Import& import) {
 }
 
 Finding missingSymbol(const Unit& unit, const OpenImport& open) {
+  const Edge* edge = namedEdge(open.user(), *open.import);
+  return aboutImport(unit, open,
+                     edge != nullptr && edge->delayed ? Fault::DelayedSymbolMissing : Fault::SymbolMissing);
+}
+
+Finding aboutImport(const Unit& unit, const OpenImport& open, Fault fault, const Strings& words) {
   const Node& user = open.user();
-  const Import& import = open.import();
-  const bool delayed = namedEdge(user, import) != nullptr && namedEdge(user, import)->delayed;
-  Finding finding = unit.about(delayed ? Fault::DelayedSymbolMissing : Fault::SymbolMissing, user);
+  const Import& import = *open.import;
+  Finding finding = unit.about(fault, user, words);
   finding.rawSymbol = rawNameOf(import);
   finding.symbol = sourceName(user.image->format, finding.rawSymbol);
   finding.library = open.ruling.library;
@@ -104,7 +117,7 @@ ImportCounts countImports(const std::list<Unit>& units) {
     for (const auto& [trial, node] : unit.ownImages())
       sizes[keyOf(*node)] = unit.store().imports(*node->image).list.size();
     for (const OpenImport& open : unit.openImports) {
-      Fate& fate = fates[keyOf(open.user())][&open.import()];
+      Fate& fate = fates[keyOf(open.user())][open.import];
       fate = std::max(fate, fateOf(open.ruling.reason));
     }
   }

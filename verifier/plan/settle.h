@@ -7,11 +7,13 @@
 
 namespace linkproof {
 
-/// One entry for each import that some trial left unbound.
+/// One entry for each import that some trial has a ruling on.
 std::vector<OpenImport> settleImports(const Unit& unit);
 
 /// The finding for an import that nothing exports, with no details yet.
 Finding missingSymbol(const Unit& unit, const OpenImport& open);
+
+Finding aboutImport(const Unit& unit, const OpenImport& open, Fault fault, const Strings& words = {});
 
 /// `#7` for an import by ordinal.
 std::string rawNameOf(const Import& import);

@@ -4,6 +4,7 @@
 #include <llvm/ADT/StringSet.h>
 
 #include "base/parallel.h"
+#include "plan/floors.h"
 #include "plan/hosting.h"
 #include "plan/plugins.h"
 #include "plan/ruling.h"
@@ -49,6 +50,9 @@ Trial Simulation::load(const Subject& subject, const std::vector<HostFile>& host
   // The record is complete. Now each gap in it gets its reason.
   judgeLibraries(unit_, trial);
   ruleOnImports(unit_, trial);
+
+  // What is bound here may be too new for the oldest system or host that the file claims.
+  holdToFloors(unit_, trial);
   return trial;
 }
 

@@ -16,6 +16,19 @@ enum class Standing : uint8_t {
   Waived,   ///< optional, and absent
 };
 
+struct RuledImport {
+  size_t node = 0;
+  const Import* import = nullptr;
+  Ruling ruling;
+};
+
+/// A symbol version or a host's DLL that a claimed release lacks, whichever symbols come from it.
+struct Shortfall {
+  size_t node = 0;
+  StringRef version;
+  Ruling ruling;
+};
+
 struct Trial : Process {
   Target target;
   size_t load = 0;  ///< that of the file under check
@@ -25,7 +38,8 @@ struct Trial : Process {
   std::vector<Place> hostsWithoutSlice;
 
   llvm::DenseMap<const Edge*, Standing> standings;  ///< of the edges that were not found
-  std::vector<Ruling> rulings;                      ///< one for each unbound import
+  std::vector<RuledImport> rulings;                 ///< for each import that is unbound here, or at a floor
+  std::vector<Shortfall> shortfalls;
 
   size_t rootIndex() const { return loads[load].root; }
   const Node& root() const { return nodes[rootIndex()]; }

@@ -36,14 +36,11 @@ struct Brief {
   const Store& store() const { return *environment.store; }
 };
 
-/// An import that the loader left unbound, in the trial where it fared worst.
-struct OpenImport {
+/// An import that is not plainly bound, in the trial where it fared worst.
+struct OpenImport : RuledImport {
   const Trial* trial = nullptr;
-  const Unbound* unbound = nullptr;
-  Ruling ruling;
 
-  const Node& user() const { return trial->nodes[unbound->node]; }
-  const Import& import() const { return *unbound->import; }
+  const Node& user() const { return trial->nodes[node]; }
 };
 
 class Unit : public Brief {

@@ -67,7 +67,9 @@ bool isTooLate(StringRef name, unsigned minor) {
                       [&](const auto& late) { return late.first == name && minor < late.second; });
 }
 
-bool isAllowed(StringRef name, StringRef arch, unsigned minor) {
+}  // namespace
+
+bool manylinuxAllows(StringRef name, StringRef arch, unsigned minor) {
   const auto [family, number] = name.rsplit('_');
   const std::optional<Version> version = Version::parse(number);
   if (!version) return !isTooLate(name, minor);
@@ -84,14 +86,40 @@ bool isAllowed(StringRef name, StringRef arch, unsigned minor) {
   return !governed || minor > std::end(kPolicyMinors)[-1] || (ceiling && *version <= *ceiling);
 }
 
-}  // namespace
+Version manylinuxGlibcxx(unsigned minor) {
+  StringRef newest = kCeilings[0].newest;
+  for (const Ceiling& row : kCeilings) {
+    if (row.family == "GLIBCXX" && row.fromMinor <= minor && row.arches == "*") newest = row.newest;
+  }
+  return Version::parse(newest).value_or(Version{});
+}
+
+std::optional<Version> takeTagVersion(StringRef& tag) {
+  Version version;
+  const bool taken = !tag.consumeInteger(10, version.parts[0]) && tag.consume_front("_") &&
+                     !tag.consumeInteger(10, version.parts[1]) && tag.consume_front("_");
+  return taken ? std::optional(version) : std::nullopt;
+}
+
+std::optional<std::pair<Platform, Version>> takeLinuxPolicy(StringRef& tag) {
+  constexpr std::pair<StringRef, unsigned> kLegacyNames[] = {
+      {"manylinux1_", 5}, {"manylinux2010_", 12}, {"manylinux2014_", 17}};
+  for (const auto& [name, minor] : kLegacyNames) {
+    if (tag.consume_front(name)) return std::pair(Platform::Glibc, Version{{2, minor}});
+  }
+  const bool musl = tag.consume_front("musllinux_");
+  const std::optional<Version> version =
+      musl || tag.consume_front("manylinux_") ? takeTagVersion(tag) : std::nullopt;
+  if (!version) return std::nullopt;
+  return std::pair(musl ? Platform::Musl : Platform::Glibc, *version);
+}
 
 std::optional<std::string> manylinuxViolation(const Image& image, unsigned minor,
                                               llvm::function_ref<bool(StringRef library)> isBundled) {
   // Versions are listed in no order, and the highest says most.
   std::pair<Version, std::string> worst;
   for (const VersionNeed& need : image.elf.versionNeeds) {
-    if (isBundled(need.library) || isAllowed(need.version, image.arch, minor)) continue;
+    if (isBundled(need.library) || manylinuxAllows(need.version, image.arch, minor)) continue;
     worst = std::max(worst, {Version::parse(need.version.rsplit('_').second).value_or(Version{}),
                              cat(need.version, " of ", need.library)});
   }

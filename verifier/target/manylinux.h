@@ -10,6 +10,17 @@ namespace linkproof {
 std::optional<std::string> manylinuxViolation(const Image& image, unsigned minor,
                                               llvm::function_ref<bool(StringRef library)> isBundled);
 
+bool manylinuxAllows(StringRef symbolVersion, StringRef arch, unsigned minor);
+
+/// The newest GLIBCXX that a policy allows on every CPU.
+Version manylinuxGlibcxx(unsigned minor);
+
+/// Takes `manylinux2014_`, `manylinux_2_28_` or `musllinux_1_2_` off a tag, as a C library and its release.
+std::optional<std::pair<Platform, Version>> takeLinuxPolicy(StringRef& tag);
+
+/// Takes `MAJOR_MINOR_` off a tag.
+std::optional<Version> takeTagVersion(StringRef& tag);
+
 /// The glibc minor versions that have a policy for a CPU, oldest first.
 std::vector<unsigned> manylinuxMinors(StringRef arch);
 

@@ -70,17 +70,22 @@ Runtime runtimeOf(Format format, Platform platform) {
   }
 }
 
+std::optional<Claim> claimOfPythonTag(StringRef number) {
+  unsigned minor = 0;
+  if (!number.consume_front("3") || number.consumeInteger(10, minor) || number.contains('d'))
+    return std::nullopt;
+  return Claim{.releases = {{{3, minor}}, {{3, minor}}}, .freeThreaded = number.starts_with("t")};
+}
+
 void widen(Releases& releases, Runtime runtime, const Claim& claim) {
   const auto [entry, isNew] = releases.try_emplace(runtime, claim);
   if (isNew) return;
   Claim& known = entry->second;
-  const Version last = known.releases.last && claim.releases.last
-                           ? std::max(known.releases.last, claim.releases.last)
-                           : Version{};
+  const Span both = known.releases.joined(claim.releases);
   if (claim.releases.first < known.releases.first ||
       (claim.releases.first == known.releases.first && known.unsure))
     known = claim;
-  known.releases.last = last;
+  known.releases = both;
 }
 
 }  // namespace linkproof

@@ -35,6 +35,10 @@ struct Claim {
 
 using Releases = std::map<Runtime, Claim>;
 
+/// `312`, `313t` or `37m`, as it follows `cp` in a tag or `cpython-` in a module's name. Nothing for a debug
+/// build.
+std::optional<Claim> claimOfPythonTag(StringRef number);
+
 /// Widens what is claimed of a runtime to cover one more claim.
 void widen(Releases& releases, Runtime runtime, const Claim& claim);
 

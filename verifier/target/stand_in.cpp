@@ -23,8 +23,10 @@ class TableSymbols final : public Symbols {
 
   void forEach(SymbolVisitor visit) const override {
     for (const auto& [table, last] : tables_) {
-      table->forEachRow(
-          [&](const Row& row) { visit({.name = decorated(format_, row.name), .version = row.version}); });
+      table->forEachRowFrom("", [&](const Row& row) {
+        if (!inTable("#* @*", row.name))
+          visit({.name = decorated(format_, row.name), .version = row.version});
+      });
     }
   }
 

@@ -65,8 +65,9 @@ void Table::forEachRow(StringRef symbol, StringRef arch, llvm::function_ref<void
   }
 }
 
-void Table::forEachRow(llvm::function_ref<void(const Row&)> visit) const {
-  for (StringRef rest = linesFrom(text, "A"); !rest.empty();) visit(takeRow(rest));
+void Table::forEachRowFrom(StringRef prefix, llvm::function_ref<void(const Row&)> visit) const {
+  for (StringRef rest = linesFrom(text, prefix); !rest.empty() && rest.starts_with(prefix);)
+    visit(takeRow(rest));
 }
 
 std::optional<Span> Table::spanOf(StringRef symbol, StringRef arch, StringRef version) const {

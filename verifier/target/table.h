@@ -17,6 +17,10 @@ struct Span {
   Version last;
 
   bool contains(Version release) const { return release >= first && (!last || release <= last); }
+  /// The shortest run that has both.
+  Span joined(const Span& other) const {
+    return {std::min(first, other.first), last && other.last ? std::max(last, other.last) : Version{}};
+  }
 };
 
 struct Row {
@@ -35,7 +39,8 @@ struct Table {
   /// The rows of a name, which is spelled without Mach-O's underscore. An empty `arch` takes those of every
   /// CPU.
   void forEachRow(StringRef symbol, StringRef arch, llvm::function_ref<void(const Row&)> visit) const;
-  void forEachRow(llvm::function_ref<void(const Row&)> visit) const;
+  /// The rows of every name that starts so.
+  void forEachRowFrom(StringRef prefix, llvm::function_ref<void(const Row&)> visit) const;
   bool has(StringRef symbol, StringRef arch = "") const { return spanOf(symbol, arch).has_value(); }
   /// That of a name's earliest row, among those that serve an ELF `version`.
   std::optional<Span> spanOf(StringRef symbol, StringRef arch = "", StringRef version = "") const;

@@ -34,9 +34,31 @@ StringRef Target::systemName() const {
 
 Target targetOf(const Image& image, const Claims& claims) {
   Target target{.format = image.format, .platform = image.platform(), .arch = image.arch};
+  target.releases = claims.stated;
+  for (const auto& [runtime, claim] : claims.promised)
+    target.releases[runtime] = underSpec(claims, runtime, claim);
+
+  const Runtime system = runtimeOf(image.format, target.platform);
   target.floor = floorOn(target, claims.minOs);
+  if (target.floor && !claims.stated.contains(system)) target.releases[system] = {{target.floor}};
+  if (const auto claim = target.releases.find(system); claim != target.releases.end())
+    target.floor = claim->second.byTag || claim->second.unsure || system == Runtime::Musl
+                       ? Version{}
+                       : claim->second.releases.first;
   target.bareSystem = claims.bareMusl && target.platform == Platform::Musl;
   return target;
+}
+
+Claim underSpec(const Claims& claims, Runtime runtime, Claim own) {
+  const auto spec = claims.stated.find(runtime);
+  if (spec == claims.stated.end()) return own;
+  // What is built for one release of its host cannot be held to later ones.
+  const bool forOne = own.releases.last && !own.byRange;
+  const Version floor = spec->second.releases.first;
+  return {.releases = forOne ? Span{std::min(floor, own.releases.first), own.releases.last} : Span{floor},
+          .unsure = spec->second.unsure,
+          .stableAbi = own.stableAbi,
+          .freeThreaded = own.freeThreaded};
 }
 
 Version floorOn(const Target& system, Version version) {

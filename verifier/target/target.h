@@ -15,6 +15,7 @@ struct Target {
   StringRef arch;
   Version floor;  ///< the oldest release of the system
   std::vector<const HostKind*> hosts;
+  Releases releases;        ///< of the system, its libstdc++ and its hosts
   bool bareSystem = false;  ///< only its C library and zlib may be counted on, as musllinux has it
 
   Target on(StringRef cpu) const {
@@ -29,14 +30,19 @@ struct Target {
 /// What options, tags, manifests and CMake ask of the files that are checked together, whatever their
 /// systems.
 struct Claims {
-  Strings arches;  ///< slices that must be there
-  Version minOs;   ///< for each system that has such a release
+  Strings arches;     ///< slices that must be there
+  Version minOs;      ///< for each system that has such a release
+  Releases stated;    ///< by SPECs
+  Releases promised;  ///< by the package itself
   std::vector<const HostKind*> hosts;
   bool bareMusl = false;
 };
 
 /// The target of one image: its own system and CPU, with the claims that apply to those.
 Target targetOf(const Image& image, const Claims& claims = {});
+
+/// What holds when a file has a claim of its own, and a SPEC may state another.
+Claim underSpec(const Claims& claims, Runtime runtime, Claim own);
 
 /// `version`, if the system numbers its releases so. 2.28 is no macOS, and 9.0 is an iOS.
 Version floorOn(const Target& system, Version version);

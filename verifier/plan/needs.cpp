@@ -1,0 +1,160 @@
+#include "plan/needs.h"
+
+#include "image/demangle.h"
+#include "loader/bind.h"
+#include "plan/hosting.h"
+#include "target/system_libraries.h"
+
+namespace linkproof {
+namespace {
+
+const std::vector<Import>& importsOf(const Trial& trial, const Node& node) {
+  return trial.loader->paths.store->imports(*node.image).list;
+}
+
+/// The system library behind a dependency, if it has a table with releases.
+const SystemLibrary* datedLibrary(const Trial& trial, const Node& node) {
+  const bool dated = node.library != nullptr && node.library->runtime != Runtime::None &&
+                     node.library->tableFor(trial.target) != nullptr;
+  return dated ? node.library : nullptr;
+}
+
+/// Whether a file that is no part of the system, nor of the host, exports a flat import.
+bool isShipped(const Trial& trial, const Import& import) {
+  return llvm::any_of(trial.nodes, [&](const Node& node) {
+    return !node.system && !node.host && !import.copied && node.image->exports(import.name);
+  });
+}
+
+/// A version that the table does not know is later than all that it does, and may say by how much.
+Version releaseOfVersion(const Table& table, StringRef version) {
+  if (const std::optional<Span> known = table.spanOf(cat("@", version))) return known->first;
+  const auto [family, digits] = version.rsplit('_');
+  const std::optional<Version> number = Version::parse(digits);
+  if (!number) return {};
+  if (family == "GLIBC" || family == "GLIBCXX") return *number;
+  Version next = table.covers("x86_64").last;
+  ++next.parts[2];
+  return next;
+}
+
+// glibc refuses a file for each version that it names, even if only weak symbols have that version.
+void addVersionNeeds(const Trial& trial, const Node& node, std::vector<SystemNeed>& needs) {
+  for (const VersionNeed& version : node.image->elf.versionNeeds) {
+    const auto edge =
+        llvm::find_if(node.edges, [&](const Edge& other) { return other.name == version.library; });
+    const SystemLibrary* library =
+        edge != node.edges.end() && edge->node ? datedLibrary(trial, trial.nodes[*edge->node]) : nullptr;
+    if (library == nullptr) continue;
+    const Table& table = *library->tableFor(trial.target);
+    const SystemNeed ofVersion{library->runtime,
+                               releaseOfVersion(table, version.version),
+                               table.covers("x86_64"),
+                               nullptr,
+                               edge->name,
+                               version.version,
+                               version.weak};
+    const size_t before = needs.size();
+    for (const Import& import : importsOf(trial, node)) {
+      if (import.version != version.version || namedEdge(node, import) != &*edge) continue;
+      needs.emplace_back(ofVersion).import = &import;
+    }
+    if (needs.size() == before) needs.push_back(ofVersion);
+  }
+}
+
+/// The earliest that one of the system's libraries in reach has an import without a version.
+std::optional<SystemNeed> needByName(const Trial& trial, const Node& node, const Import& import) {
+  const StringRef arch = tableArch(trial.target.arch);
+  const bool flat = isFlat(*node.image, import);
+  const Edge* named = flat ? nullptr : namedEdge(node, import);
+  std::optional<SystemNeed> earliest;
+  const auto consider = [&](const Node& provider) {
+    const SystemLibrary* library = datedLibrary(trial, provider);
+    const Table* table = library != nullptr ? library->tableFor(trial.target) : nullptr;
+    const auto span =
+        table != nullptr ? table->spanOf(undecorated(node.image->format, import.name), arch) : std::nullopt;
+    if (!span || (earliest && earliest->since <= span->first)) return;
+    const StringRef name = named != nullptr ? StringRef(named->name) : fileName(provider.place.path);
+    earliest = {library->runtime, span->first, table->covers(arch), &import, name, "", import.weak};
+  };
+  if (flat) llvm::for_each(trial.nodes, consider);
+  if (named != nullptr && named->node) consider(trial.nodes[*named->node]);
+  if (!earliest || earliest->since <= earliest->known.first || (flat && isShipped(trial, import)))
+    return std::nullopt;
+  return earliest;
+}
+
+/// glibc 2.34 took these libraries into libc. Before that, most programs that open modules had loaded them.
+bool movedIntoLibc(const Import& import) {
+  return tableNamed("glibc-pthread").has(import.name) || tableNamed("glibc-dl").has(import.name);
+}
+
+bool comesFromHost(const Node& node, const Import& import, const HostKind& host) {
+  if (const Edge* named = namedEdge(node, import))
+    return host.hasLoaded(named->name) && !named->name.starts_with("vcruntime");
+  return import.library == Import::kExecutable || isFlat(*node.image, import);
+}
+
+}  // namespace
+
+std::vector<SystemNeed> systemNeeds(const Trial& trial, const Node& node, bool hostIsOpen) {
+  std::vector<SystemNeed> needs;
+  const bool byVersion = trial.loader->traits.versioning == Versioning::Glibc;
+  if (byVersion) addVersionNeeds(trial, node, needs);
+  for (const Import& import : importsOf(trial, node)) {
+    if (byVersion && !import.version.empty()) continue;
+    const std::optional<SystemNeed> need = needByName(trial, node, import);
+    if (!need) continue;
+    const bool counts = trial.target.platform != Platform::Musl || need->runtime == Runtime::Musl;
+    if (counts && !(hostIsOpen && need->runtime == Runtime::Glibc && movedIntoLibc(import)))
+      needs.push_back(*need);
+  }
+  return needs;
+}
+
+std::vector<const HostKind*> hostsWithReleases(const Trial& trial) {
+  std::vector<const HostKind*> hosts;
+  const Node& root = trial.root();
+  if (root.image->kind == ImageKind::Executable || isForOtherImplementation(root.place.path)) return hosts;
+  for (const HostKind& kind : hostKinds()) {
+    if (kind.runtime != Runtime::None &&
+        (llvm::is_contained(trial.target.hosts, &kind) || holdsHost(trial, kind, /*amongHosts=*/true)))
+      hosts.push_back(&kind);
+  }
+  return hosts;
+}
+
+std::optional<Claim> claimOn(const HostKind& host, const Trial& trial, const Claims& claims) {
+  const Node& root = trial.root();
+  const auto ofUnit = trial.target.releases.find(host.runtime);
+  std::optional<Claim> claim =
+      ofUnit == trial.target.releases.end() ? std::nullopt : std::optional(ofUnit->second);
+  const std::optional<Claim> own = claimOfModule(host, *root.image, root.place.path);
+  if (own && !own->stableAbi) return underSpec(claims, host.runtime, *own);
+  // A package for one Python promises no more for a module that is named for the stable ABI.
+  if (own && !(claim && claim->releases.last))
+    claim = Claim{.releases = claim ? claim->releases : Span{}, .stableAbi = true};
+  const auto isCxxApi = [&](const Import& import) {
+    return isMangled(import.name) && host.isMarkedBy(root.image->format, import.name);
+  };
+  return claim && claim->byRange && llvm::any_of(importsOf(trial, root), isCxxApi) ? std::nullopt : claim;
+}
+
+std::vector<HostNeed> hostNeeds(const Trial& trial, const Node& node, const HostKind& host,
+                                const Claim& claim) {
+  std::vector<HostNeed> needs;
+  const Format format = node.image->format;
+  // python312.dll has more than the tables do, and the linker saw each name in it.
+  if (format == Format::Pe && host.runtime == Runtime::Python && !claim.stableAbi) return needs;
+  const HostApi api(host, format, claim);
+  for (const Import& import : importsOf(trial, node)) {
+    if (import.weak || !comesFromHost(node, import, host) || !host.exports(format, import.name)) continue;
+    std::vector<Version> lacking = api.lacking(import.name);
+    if (!lacking.empty() && (format == Format::Pe || !isShipped(trial, import)))
+      needs.push_back({&import, std::move(lacking)});
+  }
+  return needs;
+}
+
+}  // namespace linkproof

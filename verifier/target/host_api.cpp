@@ -1,0 +1,70 @@
+#include "target/host_api.h"
+
+#include "base/path.h"
+
+namespace linkproof {
+namespace {
+
+bool hasIn(const Table& table, StringRef name, Version release) {
+  bool found = false;
+  table.forEachRow(name, "", [&](const Row& row) { found = found || row.span().contains(release); });
+  return found;
+}
+
+std::optional<Claim> claimOfPythonModule(StringRef path) {
+  StringRef suffix = fileName(path).split('.').second;
+  if (suffix == "abi3.so") return Claim{.stableAbi = true};
+  if (!suffix.consume_front("cpython-") && !suffix.consume_front("cp")) return std::nullopt;
+  return claimOfPythonTag(suffix.take_while(llvm::isAlnum));
+}
+
+// An addon for V8's API works with one release, whose ABI number is in its entry point or its name.
+std::optional<Claim> claimOfNodeModule(const Image& image, StringRef path) {
+  std::optional<Claim> claim;
+  const Table& table = tableNamed("node");
+  table.forEachRowFrom("@abi", [&](const Row& row) {
+    const StringRef number = row.name.substr(4);
+    if (image.exports(decorated(image.format, cat("node_register_module_v", number))) ||
+        fileName(path).contains(cat(".abi", number, ".")))
+      claim = Claim{{row.span().first, row.span().first}};
+  });
+  return claim;
+}
+
+}  // namespace
+
+HostApi::HostApi(const HostKind& kind, Format format, const Claim& claim) : format_(format) {
+  const StringRef names = kind.runtime != Runtime::Python ? kind.tables
+                          : claim.stableAbi               ? "python-abi3"
+                          : claim.freeThreaded            ? "python-free-threaded"
+                                                          : "python";
+  for (const StringRef name : llvm::split(names, ' ')) tables_.push_back(&tableNamed(name));
+  releases_ = tables_.front()->releases();
+}
+
+std::vector<Version> HostApi::lacking(StringRef symbol) const {
+  const StringRef name = undecorated(format_, symbol);
+  std::vector<Version> found;
+  llvm::copy_if(releases_, std::back_inserter(found), [&](Version release) {
+    return llvm::none_of(tables_, [&](const Table* table) { return hasIn(*table, name, release); });
+  });
+  return found;
+}
+
+std::optional<Claim> claimOfModule(const HostKind& kind, const Image& image, StringRef path) {
+  return kind.runtime == Runtime::Python ? claimOfPythonModule(path) : claimOfNodeModule(image, path);
+}
+
+bool isForOtherImplementation(StringRef path) {
+  const StringRef name = fileName(path);
+  return name.contains(".pypy") || name.contains(".graalpy") || name.contains("electron.abi");
+}
+
+std::optional<Claim> claimOfDll(StringRef name) {
+  const std::string lower = name.lower();
+  StringRef rest = lower;
+  if (!rest.consume_front("python") || !rest.consume_back(".dll")) return std::nullopt;
+  return claimOfPythonTag(rest);
+}
+
+}  // namespace linkproof
