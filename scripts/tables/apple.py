@@ -141,12 +141,15 @@ def libcxx(packages: Packages) -> Iterator[Table]:
                 for name in macho_names(path):
                     on_mac.setdefault(name, numbers(build)[0])
 
+    # A Mac's libc++abi has calls for libc++ itself, which libc++ does not pass on.
+    on_mac |= {name: 16 for name in first_llvm if name.startswith("__cxa_") and name not in on_mac}
+
     for system, releases in SYSTEM_OF_LLVM.items():
         table = new_table(system, "libcxx", "conda-forge's libc++ 9 to 22", LLVM_LICENCE, releases[LAST_MAPPED])
         for name, text in demangled(on_mac).items():
             # What no build for Linux has is Apple's own and old, or else came with the newest build.
             otherwise = 22 if on_mac[name] == 22 and "std::__1::" in text else 9
-            llvm = first_llvm.get(shape(text)) or first_llvm.get(text.partition("(")[0], otherwise)
+            llvm = first_llvm.get(shape(text), first_llvm.get(text.partition("(")[0], otherwise))
             # Of what the oldest build has, only <filesystem> is newer than the table's first system.
             is_old = llvm == 9 and "__fs::filesystem" not in text
             table.add(name, "" if is_old else releases[min(llvm, LAST_MAPPED + 1)])

@@ -63,7 +63,7 @@ def release_of(version: str, first_gcc: dict[str, str]) -> str:
         return number
     if family == "GCC":
         return glibcxx_of(number)
-    return glibcxx_of(GCC_OF_OLD_VERSION.get(version) or first_gcc.get(version, "3.0"))
+    return glibcxx_of((first_gcc | GCC_OF_OLD_VERSION).get(version, "3.0"))
 
 
 def gcc_build(packages: Packages, library: str, gcc: str, platform: str = "linux-64") -> Path:

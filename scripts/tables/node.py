@@ -20,7 +20,11 @@ BUILDS = {
 }
 ZLIB = "libzlib=1.3.1"
 FOR_MAC = "20.18.1"
-NAMESPACES = ("v8", "node", "cppgc", "v8_inspector")
+NAMESPACES = ("v8", "node", "cppgc")
+# Node installs no header for V8's inspector, so addons bring their own copy.
+INSPECTOR = (
+    r"v8_inspector::(V8(Inspector(Session|Client)?|StackTrace(Id)?|ContextInfo|DebuggerId)|StringBuffer)(::\w+)*"
+)
 
 
 def words_in_headers(prefix: Path) -> set[str]:
@@ -37,12 +41,14 @@ def qualified_name(text: str) -> list[str]:
 
 
 def public(names: set[str], words: set[str]) -> set[str]:
-    """Node exports all of its insides. An addon can name only what the headers do."""
+    """Node exports all of its insides. An addon can name only what the headers of some release do."""
 
     def is_public(name: str, text: str) -> bool:
         if name == text:
             return name in words and name.lstrip("_").startswith(("napi_", "node_", "v8_"))
         parts = qualified_name(text)
+        if re.fullmatch(INSPECTOR, "::".join(parts)):
+            return True
         is_ours = bool(parts) and (parts[0] in NAMESPACES or parts[0].startswith("V8_"))
         return is_ours and words.issuperset(parts)
 
@@ -54,9 +60,10 @@ def tables(packages: Packages) -> Iterator[Table]:
     table = Table("node", sources, "MIT, BSD-3-Clause, Apache-2.0 and Zlib")
     bundled = Table("node-bundled", sources, "Apache-2.0 and Zlib")
     own, others = {}, {}
+    words = set().union(*(words_in_headers(packages.conda(f"nodejs={builds[0]}")) for builds in BUILDS.values()))
     for release, (build, libuv, openssl) in BUILDS.items():
         prefix = packages.conda(f"nodejs={build}")
-        own[release] = public(elf_names(only(prefix, "lib/libnode.so.*")), words_in_headers(prefix))
+        own[release] = public(elf_names(only(prefix, "lib/libnode.so.*")), words)
         own[release] |= elf_names(only(packages.conda(libuv), "lib/libuv.so.1"))
         others[release] = elf_names(
             *(only(packages.conda(openssl), f"lib/lib{name}.so") for name in ("crypto", "ssl")),
@@ -72,6 +79,6 @@ def tables(packages: Packages) -> Iterator[Table]:
     prefix = packages.conda(f"nodejs={FOR_MAC}", platform="osx-arm64")
     table = Table("node-macos", f"conda-forge's Node {FOR_MAC} for macOS", "MIT and BSD-3-Clause")
     on_linux = set().union(*own.values())
-    for name in public(macho_names(only(prefix, "lib/libnode.*.dylib")), words_in_headers(prefix)) - on_linux:
+    for name in public(macho_names(only(prefix, "lib/libnode.*.dylib")), words) - on_linux:
         table.add(name)
     yield table

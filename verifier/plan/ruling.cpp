@@ -85,7 +85,9 @@ class Judge {
       case Standing::Hosted:
         return {hostExports(import) ? Reason::InHostsTable : Reason::LinkerSawIt, edge.name};
       case Standing::Unseen:
-        return {edge.system != nullptr ? Reason::LinkerSawIt : Reason::LibraryUnseen, edge.name};
+        return {edge.system != nullptr || isRedistributable(edge.name) ? Reason::LinkerSawIt
+                                                                       : Reason::LibraryUnseen,
+                edge.name};
       case Standing::Ignored:
         return {Reason::LibraryIgnored, edge.name};
       default:

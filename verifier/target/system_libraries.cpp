@@ -41,7 +41,8 @@ constexpr SystemLibrary kMusl[] = {
 
 // The NDK's stable libraries. An app gets no other, and brings its own libc++_shared.so.
 constexpr SystemLibrary kAndroid[] = {
-    {"libc.so libm.so libdl.so liblog.so libandroid.so libz.so libEGL.so libGLESv1_CM.so libGLESv2.so "
+    {.names = "libc.so libm.so libdl.so", .versioned = true},
+    {"liblog.so libandroid.so libz.so libEGL.so libGLESv1_CM.so libGLESv2.so "
      "libGLESv3.so "
      "libOpenSLES.so libOpenMAXAL.so libaaudio.so libamidi.so libbinder_ndk.so libcamera2ndk.so libicu.so "
      "libjnigraphics.so libmediandk.so libnativehelper.so libnativewindow.so libneuralnetworks.so libsync.so "
@@ -50,7 +51,8 @@ constexpr SystemLibrary kAndroid[] = {
 };
 // FreeBSD's base system. The other BSDs and Solaris use the same names.
 constexpr SystemLibrary kBsd[] = {
-    {"libc.so* libm.so* libdl.so* libthr.so* libpthread.so* librt.so* libsys.so.* libutil.so.* libz.so.* "
+    {.names = "libc.so.7 libm.so.5 libthr.so.3", .versioned = true},
+    {"libc.so* libm.so* libdl.so* libpthread.so* librt.so* libsys.so.* libutil.so.* libz.so.* "
      "libgcc_s.so.1 "
      "libexecinfo.so.* libcrypt.so.* libelf.so.* libkvm.so.* libprocstat.so.* libdevstat.so.* "
      "libmemstat.so.* libgeom.so.* libmd.so.*"},

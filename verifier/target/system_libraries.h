@@ -11,11 +11,14 @@ struct SystemLibrary {
   Runtime runtime = Runtime::None;  ///< whose releases its table counts in
   StringRef brings;                 ///< the libraries that it loads
   bool cxxRuntime = false;
+  bool versioned = false;
 
   /// Its table, if it has one for the target's CPU.
   const Table* tableFor(const Target& target) const;
-  /// glibc and GCC give every symbol a version, so an import without one was not found there at link time.
-  bool versionsEverySymbol() const { return runtime == Runtime::Glibc || runtime == Runtime::Libstdcxx; }
+  /// Then an import without a version was not found there at link time.
+  bool versionsEverySymbol() const {
+    return versioned || runtime == Runtime::Glibc || runtime == Runtime::Libstdcxx;
+  }
 };
 
 /// `name` is a soname, an install name, or a DLL's name in lower case.
