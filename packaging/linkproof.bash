@@ -5,12 +5,13 @@ _linkproof() {
   local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} words
   case $previous in
     --arch) words='arm64 x86_64 universal2' ;;
+    --runs-on) words='macos-11.0 ios-15.0 glibc-2.28 manylinux_2_28 musllinux_1_2 ubuntu-22.04 debian-12 rhel-8 python-3.9 node-18' ;;
     --format) words='text json sarif junit github' ;;
     --ignore) words=$("$1" explain | awk '/^Causes/ { exit } /^  / { print $1 }') ;;
     explain) words=$("$1" explain | awk '/^  / { print $1 }') ;;
     *)
       if ((COMP_CWORD == 1)); then
-        words='check link why tree explain --help --version --cmake-dir'
+        words='check needs link why tree explain --help --version --cmake-dir'
       elif [[ $current == -* ]]; then
         words=$("$1" "${COMP_WORDS[1]}" --help 2>/dev/null | awk '/^  --/ { print $1 }')
       else

@@ -153,5 +153,22 @@ TEST_F(Targets, AMistypedSpecGetsASuggestion) {
   EXPECT_THAT(run("linkproof --version"), Exits(0, "python 3.8 to 3.14", "node 16 to 26", "glibc 2.0 to"));
 }
 
+TEST_F(Targets, NeedsNamesEachFloorAndWhatSetsIt) {
+  sh(R"(lib libb.so 'int pthread_join(), dlopen(); void* p[] = {pthread_join, dlopen};'
+        lib m.so 'int PyType_GetName(), PyUnicode_AsUnicode(); void* PyInit_m[] = {PyType_GetName};' libb.so -Wl,-rpath,'$ORIGIN'
+        lib old.so 'int PyUnicode_AsUnicode(); void* PyInit_old = PyUnicode_AsUnicode;' -nostdlib)");
+  EXPECT_EQ(sh("linkproof needs m.so"),
+            "m.so (x86_64)\n  glibc 2.34, for dlopen and 1 more: Ubuntu 22.04, Debian 12, RHEL 9 and later\n "
+            " Python 3.11, for PyType_GetName\n");
+  EXPECT_EQ(
+      sh("linkproof needs --format json old.so | jq -c ."),
+      R"({"files":[{"arch":"x86_64","file":"old.so","needs":[{"name":"python","symbols":[],"until":"3.11","version":"3.8"}]}],"schema":1})"
+      "\n");
+  importFrom(kLibSystem, "_strchrnul", "macos12", "__attribute__((weak_import))");
+  EXPECT_EQ(sh("linkproof needs liba.dylib"),
+            "liba.dylib (arm64)\n  macOS 12.0\n  optional: macOS 15.4, for strchrnul\n");
+  EXPECT_THAT(run("linkproof needs none m.so"), Exits(2, "none: no such file", "glibc 2.34"));
+}
+
 }  // namespace
 }  // namespace linkproof

@@ -8,6 +8,7 @@ namespace linkproof {
 int runCheck(Session& session);
 int runLink(Session& session);
 int runWhy(Session& session);
+int runNeeds(Session& session);
 int runTree(Session& session);
 int runExplain(Session& session);
 int runPropagation(Session& session);

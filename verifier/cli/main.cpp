@@ -14,6 +14,8 @@ int run(Session& session) {
   switch (session.options.command) {
     case Command::Link:
       return runLink(session);
+    case Command::Needs:
+      return runNeeds(session);
     case Command::Why:
       return runWhy(session);
     case Command::Tree:

@@ -16,6 +16,8 @@ namespace {
 constexpr const char* kExamples = R"(Examples:
   linkproof check --arch universal2 --min-os 11.0 build/libx.dylib
   linkproof check dist/*.whl
+  linkproof check --runs-on ubuntu-22.04 --runs-on python-3.9 build/ext.so
+  linkproof needs dist/*.whl
   linkproof check --host bin/app plugins/
   linkproof link -- c++ main.o -Llib -lflags -o app
   linkproof why 'fLB::FLAGS_verbose' build/
@@ -111,6 +113,7 @@ constexpr Subcommand kSubcommands[] = {
     {Command::Check, "check", "Tell whether binaries will load on their target"},
     {Command::Link, "link",
      "Check the inputs of the link command after --, run it, and explain it if it fails"},
+    {Command::Needs, "needs", "Show the oldest systems and hosts that load each file, and why"},
     {Command::Why, "why", "Show who needs a symbol, and who has it or something near it"},
     {Command::Tree, "tree", "Show the load graph, and how each library was found"},
     {Command::Explain, "explain", "Say what a rule or cause means"},
@@ -169,8 +172,8 @@ Error checkValues(const Options& options) {
   if (!llvm::is_contained(formats, options.format)) return unknownTopic("format", options.format, formats);
   if (options.command == Command::Link && options.linkCommand.empty())
     return failure("link needs a command after --");
-  const bool takesPaths = options.command == Command::Check || options.command == Command::Why ||
-                          options.command == Command::Tree;
+  const bool takesPaths = options.command == Command::Check || options.command == Command::Needs ||
+                          options.command == Command::Why || options.command == Command::Tree;
   if (takesPaths && options.paths.empty() && !options.allTargets)
     return failure("no path was given; see --help");
   if ((options.allTargets || options.command == Command::Propagation) && options.build.empty())

@@ -5,7 +5,7 @@
 
 namespace linkproof {
 
-enum class Command : uint8_t { None, Check, Link, Why, Tree, Explain, Propagation };
+enum class Command : uint8_t { None, Check, Link, Needs, Why, Tree, Explain, Propagation };
 
 struct Options {
   Command command = Command::None;
