@@ -94,6 +94,30 @@ TEST_F(Corpus, EveryExportThatLlvmListsCanBeLookedUp) {
   }
 }
 
+TEST_F(Corpus, NoPackageHasAnUnverifiedFinding) {
+  const std::string packages = sh("ls npm/*.tgz");
+  EXPECT_EQ(lines(packages).size(), 20U);
+  for (const StringRef package : lines(packages))
+    EXPECT_EQ(sh(cat("linkproof check --format json ", package, " | jq -j .summary.unverified")), "0")
+        << package.str();
+}
+
+TEST_F(Corpus, IsolatedVmNeedsUbuntu2404) {
+  EXPECT_EQ(verdict("npm/isolated-vm*"), "");
+  EXPECT_THAT(check("--runs-on ubuntu-22.04 npm/isolated-vm*"),
+              Exits(1, "min-os-too-new", "GLIBCXX_3.4.31", "CXXABI_1.3.15"));
+  EXPECT_THAT(check("--strict --runs-on ubuntu-24.04 npm/isolated-vm*"), IsSilent());
+}
+
+TEST_F(Corpus, OneWorkerdCallsIntoANewerLibcxx) {
+  EXPECT_THAT(check("--runs-on macos-13.0 npm/*workerd*20250528*"), Exits(1, "__libcpp_verbose_abort"));
+  EXPECT_THAT(check("--runs-on macos-13.0 npm/*workerd*20250508*"), Lacks("__libcpp_verbose_abort"));
+}
+
+TEST_F(Corpus, OpSqliteClaimsAnIosWithoutPwritev) {
+  EXPECT_EQ(errors("npm/*op-sqlite*", "symbol"), "pwritev\n");
+}
+
 TEST_F(Corpus, EveryImportHasExactlyOneFate) {
   const std::string paths =
       sh("find conda/{osx-*,win-64} -maxdepth 2 -type f -name '*.d[ly]*' | awk 'NR % 5 == 0'; find "
