@@ -1,6 +1,10 @@
 #include "target/table.h"
 
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/Support/ErrorHandling.h>
+
+#include <atomic>
+#include <mutex>
 
 namespace linkproof {
 namespace {
@@ -14,13 +18,42 @@ StringRef linesFrom(StringRef text, StringRef name) {
   size_t low = 0;
   for (size_t high = text.size(); low < high;) {
     const size_t start = text.rfind('\n', low + (high - low) / 2) + 1;
-    if (nameIn(text.substr(start)) < name) {
+    if (text.substr(start, name.size()) < name) {  // what ends a name sorts before any letter
       low = text.find('\n', start) + 1;
     } else {
       high = start;
     }
   }
   return text.substr(low);
+}
+
+/// Where each name's rows start. It is made only when searching has cost about as much.
+class Index {
+ public:
+  StringRef rowsOf(StringRef text, StringRef name) {
+    constexpr size_t kBytesPerSearch = 600;
+    if (searches_.load(std::memory_order_relaxed) < text.size() / kBytesPerSearch) {
+      ++searches_;
+      return linesFrom(text, name);
+    }
+    std::call_once(made_, [&] {
+      starts_.reserve(text.count('\n'));
+      for (StringRef rest = text; !rest.empty(); rest = rest.split('\n').second)
+        starts_.try_emplace(nameIn(rest), text.size() - rest.size());
+    });
+    const auto start = starts_.find(name);
+    return start == starts_.end() ? StringRef() : text.substr(start->second);
+  }
+
+ private:
+  std::atomic<size_t> searches_ = 0;
+  std::once_flag made_;
+  llvm::DenseMap<StringRef, size_t> starts_;
+};
+
+StringRef rowsOf(const Table& table, StringRef name) {
+  static std::vector<Index> indices(allTables().size());
+  return indices[static_cast<size_t>(&table - allTables().begin())].rowsOf(table.text, name);
 }
 
 Row takeRow(StringRef& text) {
@@ -58,7 +91,7 @@ Span Row::span() const {
 }
 
 void Table::forEachRow(StringRef symbol, StringRef arch, llvm::function_ref<void(const Row&)> visit) const {
-  for (StringRef rest = linesFrom(text, symbol); !rest.empty();) {
+  for (StringRef rest = rowsOf(*this, symbol); !rest.empty() && rest.starts_with(symbol);) {
     const Row row = takeRow(rest);
     if (row.name != symbol) return;
     if (arch.empty() || row.cpus.empty() || llvm::is_contained(llvm::split(row.cpus, ' '), arch)) visit(row);
