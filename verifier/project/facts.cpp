@@ -155,19 +155,8 @@ Strings recordedLinkInputs(const Build& build, const std::string& output) {
 }
 
 std::optional<SourceLine> findCommand(StringRef directory, StringRef commands, StringRef word) {
-  const std::string path = joinPath(directory, "CMakeLists.txt");
-  const std::string contents = readText(onDisk(path)).value_or("");
-  const StringRef text = contents;
-  for (size_t open = text.find('('); open != StringRef::npos; open = text.find('(', open + 1)) {
-    const StringRef before = text.take_front(open);
-    const StringRef command = before.substr(before.rfind('\n') + 1).trim(" \t\xEF\xBB\xBF");
-    const StringRef argument = text.substr(open + 1).ltrim(" \t\r\n\"");
-    if (inTable(commands, command.lower()) && !command.starts_with("#") &&
-        argument.take_front(argument.find_first_of(" \t\r\n\")")) == word) {
-      return SourceLine{path, before.count('\n') + 1};
-    }
-  }
-  return std::nullopt;
+  const std::vector<Call> calls = callsIn(joinPath(directory, "CMakeLists.txt"), commands, word);
+  return calls.empty() ? std::nullopt : std::optional(calls.front().where);
 }
 
 SourceLine definitionOf(const BuildTarget& target) {

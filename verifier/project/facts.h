@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/version.h"
+#include "project/listfile.h"
 
 namespace linkproof {
 
@@ -67,11 +68,6 @@ Expected<Build> readBuild(const std::string& directory, const std::optional<std:
 /// The inputs of a target's last link, which only the link step sees.
 Error recordLinkInputs(const std::string& factsDirectory, const std::string& output, const Strings& inputs);
 Strings recordedLinkInputs(const Build& build, const std::string& output);
-
-struct SourceLine {
-  std::string file;
-  size_t line = 1;
-};
 
 /// The first line of a directory's CMakeLists.txt where one of `commands` has `word` as its first argument.
 std::optional<SourceLine> findCommand(StringRef directory, StringRef commands, StringRef word);
