@@ -29,11 +29,7 @@ function(_linkproof_forward_to_cmake out)
   endif()
   # What a toolchain file reads from the cache, it names here for try_compile's sake.
   list(APPEND names ${CMAKE_TRY_COMPILE_PLATFORM_VARIABLES})
-  if(CMAKE_TOOLCHAIN_FILE AND NOT IS_ABSOLUTE "${CMAKE_TOOLCHAIN_FILE}")
-    find_file(toolchain "${CMAKE_TOOLCHAIN_FILE}" PATHS "${CMAKE_BINARY_DIR}" "${CMAKE_SOURCE_DIR}"
-              NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH NO_CACHE)
-    set(CMAKE_TOOLCHAIN_FILE "${toolchain}")
-  endif()
+  _linkproof_toolchain_file(CMAKE_TOOLCHAIN_FILE)
 
   set(script "")
   foreach(name IN LISTS names)

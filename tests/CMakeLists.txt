@@ -41,7 +41,7 @@ add_suite(Long.Differential long "Differential.*:-${not_here}" LINKPROOF_TEST_SC
 
 # Every CMake test runs with this CMake and Ninja. Each other CMake and generator runs in CI once, and
 # the remaining pairs under `long`.
-set(cmake_tests "Build.*:Propagation.*:Fixes.*:AddTest.*:VerifyAll.*")
+set(cmake_tests "Build.*:Propagation.*:Fixes.*:AddTest.*:VerifyAll.*:Gate*")
 foreach(cmake system 3.22 4)
   foreach(generator "Ninja" "Ninja Multi-Config" "Unix Makefiles")
     string(MAKE_C_IDENTIFIER "${generator}" name)

@@ -1,4 +1,4 @@
-# What holds for the whole build: the mode, the verifier, and the target that the project asked for.
+# What holds for the whole build: the mode, the verifier and the sysroot.
 
 function(_linkproof_declare_settings)
   set(LINKPROOF_MODE error CACHE STRING "What a LinkProof finding does: error, warn or off")
@@ -46,53 +46,11 @@ function(_linkproof_sysroot out)
   endif()
 endfunction()
 
-function(_linkproof_note_architectures)
-  set_property(GLOBAL PROPERTY _linkproof_first_cached "$CACHE{CMAKE_OSX_ARCHITECTURES}")
-  _linkproof_find_forcing_directory(directory)
-  set_property(GLOBAL PROPERTY _linkproof_overwritten_before_load "${directory}")
-endfunction()
-
-# A subdirectory, among those read so far, that forces CMAKE_OSX_ARCHITECTURES into the cache.
-function(_linkproof_find_forcing_directory out)
-  set(${out} "" PARENT_SCOPE)
-  if(NOT APPLE)
-    return()
+function(_linkproof_toolchain_file out)
+  if(CMAKE_TOOLCHAIN_FILE AND NOT IS_ABSOLUTE "${CMAKE_TOOLCHAIN_FILE}")
+    find_file(_linkproof_toolchain "${CMAKE_TOOLCHAIN_FILE}" PATHS "${CMAKE_BINARY_DIR}" "${CMAKE_SOURCE_DIR}"
+              NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH NO_CACHE)
+    set(CMAKE_TOOLCHAIN_FILE "${_linkproof_toolchain}")
   endif()
-  _linkproof_directories(directories)
-  list(POP_FRONT directories)
-  foreach(directory IN LISTS directories)
-    if(EXISTS "${directory}/CMakeLists.txt")
-      file(READ "${directory}/CMakeLists.txt" text)
-      string(REGEX REPLACE "#[^\n]*" "" text "${text}")
-      if(text MATCHES "[sS][eE][tT] *\\([ \t\r\n]*CMAKE_OSX_ARCHITECTURES[^)]*(FORCE|INTERNAL)")
-        set(${out} "${directory}" PARENT_SCOPE)
-      endif()
-    endif()
-  endforeach()
-endfunction()
-
-# A subproject that forces the cache would leave no disagreement for the next run to see, so the
-# user's value is put back.
-function(_linkproof_restore_architectures)
-  get_property(first GLOBAL PROPERTY _linkproof_first_cached)
-  if(NOT APPLE OR "${first}" STREQUAL "" OR "${first}" STREQUAL "$CACHE{CMAKE_OSX_ARCHITECTURES}")
-    return()
-  endif()
-  file(READ "${CMAKE_SOURCE_DIR}/CMakeLists.txt" text)
-  _linkproof_find_forcing_directory(directory)
-  if(directory OR NOT text MATCHES "\\([ \t\r\n]*CMAKE_OSX_ARCHITECTURES[^)]*(FORCE|INTERNAL)")
-    set_property(CACHE CMAKE_OSX_ARCHITECTURES PROPERTY VALUE "${first}")
-  endif()
-endfunction()
-
-# Called at the end of the top directory. "overwritten" tells the verifier to read CMake's own test binary.
-function(_linkproof_asked_architectures out)
-  get_property(overwritten GLOBAL PROPERTY _linkproof_overwritten_before_load)
-  if(NOT APPLE)
-    set(${out} "" PARENT_SCOPE)
-  elseif(overwritten AND "${CMAKE_OSX_ARCHITECTURES}" STREQUAL "$CACHE{CMAKE_OSX_ARCHITECTURES}")
-    set(${out} overwritten PARENT_SCOPE)
-  else()
-    set(${out} "${CMAKE_OSX_ARCHITECTURES}" PARENT_SCOPE)
-  endif()
+  set(${out} "${CMAKE_TOOLCHAIN_FILE}" PARENT_SCOPE)
 endfunction()

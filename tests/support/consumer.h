@@ -30,6 +30,19 @@ class Consumer : public Sandbox {
               "\n");
   }
 
+  /// CMake 3.22 has no top-level includes.
+  std::string verifyAll() const {
+    const bool old = sh("cmake --version").find("3.22") != std::string::npos;
+    return std::string(old ? " -DCMAKE_PROJECT_INCLUDE" : " -DCMAKE_PROJECT_TOP_LEVEL_INCLUDES") +
+           "=\"$(linkproof --cmake-dir)/VerifyAll.cmake\" ";
+  }
+
+  /// A project that does not know of LinkProof.
+  void plainProject(const std::string& body, const std::string& language = "C") const {
+    write("src/CMakeLists.txt",
+          "cmake_minimum_required(VERSION 3.10)\nproject(P " + language + ")\n" + body + "\n");
+  }
+
   void append(const std::string& line) const {
     write("src/CMakeLists.txt", read("src/CMakeLists.txt") + line + "\n");
   }

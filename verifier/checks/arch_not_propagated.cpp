@@ -85,12 +85,14 @@ class ConfigurationCheck {
 
   /// The line that overrides a variable for a target: in its directory, or in one above.
   std::string overrideAdvice(const BuildTarget& target, StringRef variable, StringRef otherwise) const {
+    for (const std::string& file : llvm::reverse(target.archSetIn)) {
+      const std::vector<Call> calls = callsIn(file, "set unset", variable);
+      if (!calls.empty()) return removalAdvice(calls.front().where, variable);
+    }
     for (StringRef directory = target.directory; directory.size() > 1 && directory != build_.sourceDirectory;
          directory = parentPath(directory)) {
-      if (const std::optional<SourceLine> line = findCommand(directory, "set unset", variable)) {
-        return cat("remove the line at ", onDisk(line->file).display(), ":", line->line,
-                   ", or put it inside if(NOT ", variable, ")");
-      }
+      if (const std::optional<SourceLine> line = findCommand(directory, "set unset", variable))
+        return removalAdvice(*line, variable);
     }
     return otherwise.str();
   }
@@ -151,7 +153,9 @@ class ConfigurationCheck {
 }  // namespace
 
 Findings checkConfiguration(const Build& build, const Store& store) {
-  return ConfigurationCheck(build, store).run();
+  Findings findings = checkRequest(build, store);
+  llvm::move(ConfigurationCheck(build, store).run(), std::back_inserter(findings));
+  return findings;
 }
 
 }  // namespace linkproof

@@ -32,6 +32,10 @@ std::string rebuildAdvice(const BuildTarget* owner, StringRef wanted, std::optio
              " in ExternalProject_Add(", owner->name, "); then build it afresh");
 }
 
+std::string removalAdvice(const SourceLine& line, StringRef variable) {
+  return cat("remove the line at ", line.display(), ", or put it inside if(NOT ", variable, ")");
+}
+
 Finding unreadableFile(const Place& place, StringRef problem) {
   Finding finding(Fault::Corrupt, place.display(), "");
   finding.details = {{"cause", problem.str()}};

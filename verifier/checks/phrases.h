@@ -19,6 +19,9 @@ std::string describe(const Place& place, const BuildTarget* owner);
 std::string rebuildAdvice(const BuildTarget* owner, StringRef wanted,
                           std::optional<bool> cmakeChild = std::nullopt);
 
+/// How to stop a line from overriding a variable.
+std::string removalAdvice(const SourceLine& line, StringRef variable);
+
 /// The finding for a binary that is cut short or corrupt.
 Finding unreadableFile(const Place& place, StringRef problem);
 

@@ -6,6 +6,9 @@
 
 namespace linkproof {
 
+/// The configure moment, for the project as a whole: whether it builds what its user asked for.
+Findings checkRequest(const Build& build, const Store& store);
+
 /// The configure moment: each target's settings, and the prebuilt files that it links.
 Findings checkConfiguration(const Build& build, const Store& store);
 

@@ -55,6 +55,7 @@ void Session::locate(Findings& findings) const {
   if (!build) return;
   std::map<std::string, std::optional<SourceLine>> lineOfFile;
   for (Finding& finding : findings) {
+    if (finding.definedAt) continue;
     const auto [entry, isNew] = lineOfFile.try_emplace(cat(finding.target, "/", finding.diskPath));
     if (isNew) {
       const BuildTarget* target =

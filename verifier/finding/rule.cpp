@@ -19,6 +19,11 @@ constexpr FaultFacts kFaults[] = {
     {DelayedOfOtherArch, ArchMismatch, Severity::Warning,
      "will fail at its first call into a delay-loaded DLL", "for a delay-loaded DLL"},
 
+    {RequestLost, ArchNotPropagated, Severity::Error, "is a project that will not be built for {}"},
+    {RequestWidened, ArchNotPropagated, Severity::Warning,
+     "is a project that will be built for {} too, unasked", "if the project builds more than was asked for"},
+    {SettingWithoutEffect, ArchNotPropagated, Severity::Warning, "is a project that will not be built for {}",
+     "if a line that sets it does nothing"},
     {TargetLosesArch, ArchNotPropagated, Severity::Error, "is a target that will not be built for {}"},
     {ExternalLosesArch, ArchNotPropagated, Severity::Error,
      "is an external project that was not built for {}"},

@@ -12,7 +12,7 @@ constexpr Topic kRules[] = {
      "Build the dependency for that architecture. `linkproof_forward_toolchain` gives an external project "
      "what it needs."},
     {"arch-not-propagated",
-     "A target or subproject is configured without an architecture that the project asked for.",
+     "A project, a target or a subproject is configured without an architecture that was asked for.",
      "`ExternalProject_Add` passes no `CMAKE_OSX_ARCHITECTURES`, or passes a list that splits at its "
      "semicolon.",
      "Pass the arguments from `linkproof_forward_toolchain`, or list a code generator under `HOST_TOOLS`."},

@@ -35,8 +35,20 @@ void assignToolchain(Toolchain& toolchain, StringRef key, StringRef value) {
 
 void assignProject(Build& build, StringRef key, StringRef value) {
   assignToolchain(build.asked, key, value);
+  using R = Request;
+  assign<R>(build.request, key, value,
+            {{"archflags", &R::archFlags},
+             {"conda-platform", &R::condaPlatform},
+             {"toolchain-file", &R::toolchainFile}},
+            {{"arch-cached", &R::cached},
+             {"arch-variable", &R::variable},
+             {"arch-lookalikes", &R::lookalikes},
+             {"arch-set-in", &R::setIn}},
+            {{"arch-cached-by-user", &R::cachedByUser}});
   assign<Build>(build, key, value,
-                {{"binary-dir", &Build::binaryDirectory},
+                {{"name", &Build::name},
+                 {"processor", &Build::processor},
+                 {"binary-dir", &Build::binaryDirectory},
                  {"source-dir", &Build::sourceDirectory},
                  {"probe", &Build::probe}},
                 {{"toolchain-dirs", &Build::toolchainDirectories}},
@@ -54,7 +66,8 @@ void assignTarget(BuildTarget& target, StringRef key, StringRef value) {
              {"links", &T::links},
              {"link-dirs", &T::linkDirectories},
              {"needs", &T::needs},
-             {"dirs", &T::directories}},
+             {"dirs", &T::directories},
+             {"arch-set-in", &T::archSetIn}},
             {{"install-rpath", &T::hasInstallRpath},
              {"host-tool", &T::hostTool},
              {"checked", &T::checked},

@@ -33,6 +33,7 @@ struct BuildTarget {
   Strings linkDirectories;
   Strings needs;        ///< targets that it was told to wait for
   Strings directories;  ///< an external project's build, install and source directories
+  Strings archSetIn;    ///< the files that CMake saw setting CMAKE_OSX_ARCHITECTURES for its directory
   bool hasInstallRpath = false;
   bool hostTool = false;
   bool checked = false;  ///< covered by verify_arch_propagation
@@ -44,12 +45,27 @@ struct BuildTarget {
   bool isCompiled() const { return type != "IMPORTED" && type != "EXTERNAL" && type != "INTERFACE_LIBRARY"; }
 };
 
+/// The places where an architecture may have been asked for, as they were before the project's code ran.
+struct Request {
+  Strings cached;
+  Strings variable;    ///< a plain one, which hides the cache's
+  Strings lookalikes;  ///< NAME=VALUE, for each entry from the command line that has "arch" in its name
+  Strings setIn;       ///< as a target's `archSetIn`, for the top directory
+  std::string archFlags;
+  std::string condaPlatform;
+  std::string toolchainFile;
+  bool cachedByUser = false;
+};
+
 struct Build {
+  std::string name;
   std::string factsDirectory;
   std::string binaryDirectory;
   std::string sourceDirectory;
   std::string probe;  ///< a file that CMake built with the toolchain, before any subproject ran
-  Toolchain asked;
+  Toolchain asked;    ///< as the top directory leaves it
+  Request request;
+  std::string processor;
   Strings toolchainDirectories;
   bool cross = false;
   bool signsLater = false;
