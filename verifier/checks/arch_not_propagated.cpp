@@ -112,10 +112,7 @@ class ConfigurationCheck {
                         : cat(overrideAdvice(target, "CMAKE_OSX_ARCHITECTURES",
                                              "find what overrides CMAKE_OSX_ARCHITECTURES for it"),
                               "; or add ", property);
-      if (role == Role::MaybeHostTool) {
-        finding.fix = cat("if it runs during the build, add HOST_TOOLS ", target.name,
-                          " to verify_arch_propagation; otherwise ", finding.fix);
-      }
+      if (role == Role::MaybeHostTool) finding.fix = hostToolAdvice(build_, target.name, finding.fix);
       finding.group = cat(target.directory, arch);
       findings_.push_back(std::move(finding));
     }

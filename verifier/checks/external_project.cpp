@@ -97,7 +97,7 @@ class ExternalCheck {
       const bool waits =
           target.isCompiled() && llvm::is_contained(target.needs, project_.name) && children_.size() == 1;
       return !target.hostTool && (llvm::any_of(target.links, isProduct) ||
-                                  (!target.isCompiled() && llvm::any_of(target.files, isProduct)) ||
+                                  (target.type == "IMPORTED" && llvm::any_of(target.files, isProduct)) ||
                                   (waits && child.products.front().isLibrary()));
     });
   }
@@ -132,10 +132,8 @@ class ExternalCheck {
   }
 
   void report(Finding finding) {
-    if (finding.fault == Fault::ExternalMayBeHostTool) {
-      finding.fix = cat("if it runs during the build, add HOST_TOOLS ", project_.name,
-                        " to verify_arch_propagation; otherwise ", finding.fix);
-    }
+    if (finding.fault == Fault::ExternalMayBeHostTool)
+      finding.fix = hostToolAdvice(build_, project_.name, finding.fix);
     findings_.push_back(std::move(finding));
   }
 

@@ -40,7 +40,7 @@ Findings checkKnownInputs(const Build& build, const BuildTarget& target, const G
   llvm::erase_if(link.inputs, [&](const LinkInput& input) {
     const BuildTarget* owner = build.ownerOf(input.place.path);
     const bool made =
-        isWithin(input.place.path, build.binaryDirectory) || (owner != nullptr && owner->type == "EXTERNAL");
+        isWithin(input.place.path, build.binaryDirectory) || (owner != nullptr && owner->isOpaque());
     return (made && !built) || (owner != nullptr && owner->hostTool);
   });
   Findings findings = checkLinkInputs(link, target.name, &build);

@@ -15,9 +15,15 @@ std::string describe(const BuildTarget& target);
 /// A file, and the target or external project that made it if there is one.
 std::string describe(const Place& place, const BuildTarget* owner);
 
-/// How to get a file built like the rest of the project. `cmakeChild` is unknown if empty.
-std::string rebuildAdvice(const BuildTarget* owner, StringRef wanted,
-                          std::optional<bool> cmakeChild = std::nullopt);
+/// How to get a file built like the rest of the project. `cmakeChild` says that an external project's is the
+/// work of a CMake project inside it.
+std::string rebuildAdvice(const BuildTarget* owner, StringRef wanted, bool cmakeChild = false);
+
+/// `otherwise`, after the way to say that a target runs during the build.
+std::string hostToolAdvice(const Build& build, StringRef target, StringRef otherwise);
+
+/// A fix in the terms of a build, whose user passes no option to the verifier.
+std::string inCMakeTerms(const Build& build, std::string fix);
 
 /// How to stop a line from overriding a variable.
 std::string removalAdvice(const SourceLine& line, StringRef variable);

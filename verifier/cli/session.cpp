@@ -1,6 +1,7 @@
 #include "cli/session.h"
 
 #include "base/parallel.h"
+#include "checks/phrases.h"
 #include "finding/topics.h"
 #include "target/spec.h"
 
@@ -55,6 +56,7 @@ void Session::locate(Findings& findings) const {
   if (!build) return;
   std::map<std::string, std::optional<SourceLine>> lineOfFile;
   for (Finding& finding : findings) {
+    finding.fix = inCMakeTerms(*build, std::move(finding.fix));
     if (finding.definedAt) continue;
     const auto [entry, isNew] = lineOfFile.try_emplace(cat(finding.target, "/", finding.diskPath));
     if (isNew) {

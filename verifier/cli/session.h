@@ -16,7 +16,7 @@ struct Session {
   Error openBuild(StringRef output = "");
   const Build* buildOrNull() const { return build ? &*build : nullptr; }
 
-  /// Names the CMake line to blame for each finding.
+  /// Names the CMake line to blame for each finding, and puts its fix in CMake's terms.
   void locate(Findings& findings) const;
 
   const Options options;

@@ -45,14 +45,15 @@ void assignProject(Build& build, StringRef key, StringRef value) {
              {"arch-lookalikes", &R::lookalikes},
              {"arch-set-in", &R::setIn}},
             {{"arch-cached-by-user", &R::cachedByUser}});
-  assign<Build>(build, key, value,
-                {{"name", &Build::name},
-                 {"processor", &Build::processor},
-                 {"binary-dir", &Build::binaryDirectory},
-                 {"source-dir", &Build::sourceDirectory},
-                 {"probe", &Build::probe}},
-                {{"toolchain-dirs", &Build::toolchainDirectories}},
-                {{"cross", &Build::cross}, {"signs-later", &Build::signsLater}});
+  assign<Build>(
+      build, key, value,
+      {{"name", &Build::name},
+       {"processor", &Build::processor},
+       {"binary-dir", &Build::binaryDirectory},
+       {"source-dir", &Build::sourceDirectory},
+       {"probe", &Build::probe}},
+      {{"toolchain-dirs", &Build::toolchainDirectories}},
+      {{"cross", &Build::cross}, {"signs-later", &Build::signsLater}, {"verify-all", &Build::verifiesAll}});
 }
 
 void assignTarget(BuildTarget& target, StringRef key, StringRef value) {
@@ -89,6 +90,28 @@ std::string outputsOf(const std::string& directory, const std::optional<std::str
 std::string recordPath(const std::string& factsDirectory, const std::string& output) {
   const std::string name = disk().realPath(parentPath(output).str()).value_or("") + fileName(output).str();
   return cat(factsDirectory, "/links/", llvm::utohexstr(llvm::xxh3_64bits(name)));
+}
+
+/// A file in the build directory that a target waits for one custom target to get is that target's work. So
+/// is the file of an imported target that waits for one, wherever it lies.
+void creditCustomTargets(Build& build) {
+  for (const BuildTarget& target : build.targets) {
+    std::vector<BuildTarget*> makers;
+    for (const std::string& name : target.needs) {
+      const auto index = build.indexOfName.find(name);
+      if (index != build.indexOfName.end() && build.targets[index->second].isOpaque())
+        makers.push_back(&build.targets[index->second]);
+    }
+    if (makers.size() != 1 || makers.front()->type != "CUSTOM" || target.isOpaque()) continue;
+    if (target.type == "IMPORTED") llvm::append_range(makers.front()->files, target.files);
+    for (const std::string& link : target.links) {
+      const BuildTarget* other = build.named(link);
+      if (other != nullptr && other->type != "IMPORTED") continue;
+      for (const std::string& file : other != nullptr ? other->files : Strings{link}) {
+        if (isWithin(file, build.binaryDirectory)) addOnce(makers.front()->files, file);
+      }
+    }
+  }
 }
 
 }  // namespace
@@ -146,6 +169,7 @@ Expected<Build> readBuild(const std::string& directory, const std::optional<std:
     if (const auto index = indexOfName.find(name); index != indexOfName.end())
       build.targets[index->second].files = {file.str()};
   }
+  creditCustomTargets(build);
   return build;
 }
 
@@ -173,7 +197,8 @@ std::optional<SourceLine> findCommand(StringRef directory, StringRef commands, S
 }
 
 SourceLine definitionOf(const BuildTarget& target) {
-  return findCommand(target.directory, "*add_library *add_executable *add_module externalproject_add",
+  return findCommand(target.directory,
+                     "*add_library *add_executable *add_module add_custom_target externalproject_add",
                      target.name)
       .value_or(SourceLine{joinPath(target.directory, "CMakeLists.txt")});
 }

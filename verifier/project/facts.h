@@ -22,7 +22,7 @@ struct Toolchain {
 
 struct BuildTarget {
   std::string name;
-  std::string type;  ///< CMake's TYPE, or IMPORTED or EXTERNAL
+  std::string type;  ///< CMake's TYPE, or IMPORTED, EXTERNAL or CUSTOM
   std::string directory;
   std::string standard;
   Toolchain toolchain;
@@ -42,7 +42,9 @@ struct BuildTarget {
   bool isLibrary() const {
     return type == "SHARED_LIBRARY" || type == "STATIC_LIBRARY" || type == "IMPORTED";
   }
-  bool isCompiled() const { return type != "IMPORTED" && type != "EXTERNAL" && type != "INTERFACE_LIBRARY"; }
+  bool isCompiled() const { return !inTable("IMPORTED EXTERNAL CUSTOM INTERFACE_LIBRARY", type); }
+  /// Whether it runs commands that CMake knows nothing about.
+  bool isOpaque() const { return type == "EXTERNAL" || type == "CUSTOM"; }
 };
 
 /// The places where an architecture may have been asked for, as they were before the project's code ran.
@@ -69,6 +71,7 @@ struct Build {
   Strings toolchainDirectories;
   bool cross = false;
   bool signsLater = false;
+  bool verifiesAll = false;  ///< through VerifyAll.cmake, so its user edits no call
   std::vector<BuildTarget> targets;
   llvm::StringMap<size_t> indexOfName;
 
