@@ -198,10 +198,9 @@ class RequestCheck {
 
   /// CMAKE_SYSTEM_PROCESSOR chooses no compiler, so the build machine's may have been left in place.
   std::optional<Finding> ofProcessor() const {
-    const auto family = [](StringRef arch) { return arch == "i386" ? "x86" : arch.take_front(3); };
     const StringRef wanted = canonicalArch(build_.processor);
     if (!build_.cross || wanted.empty() || probed_ != Strings{machineArch().str()} ||
-        family(wanted) == family(machineArch()))
+        areKin(wanted, machineArch()))
       return std::nullopt;
     return lost({wanted.str()}, "CMAKE_SYSTEM_PROCESSOR, which does not choose the compiler",
                 cat("set CMAKE_C_COMPILER and CMAKE_CXX_COMPILER to compilers for ", build_.processor,

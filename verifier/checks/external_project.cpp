@@ -1,73 +1,25 @@
 // What an external project made has the last word, because a toolchain file or its own CMake code may
 // set what its cache does not show. Its cache then tells what it was given.
-#include <map>
-
 #include "checks/phrases.h"
 #include "checks/propagation.h"
+#include "plan/children.h"
 
 namespace linkproof {
 namespace {
 
-struct Product {
-  Place place;
-  const Binary* binary;
-
-  bool isLibrary() const { return binary->archive || binary->images.front().kind != ImageKind::Executable; }
-};
-
-/// The project itself, or a CMake project that it builds inside its own build directory.
-struct Child {
-  std::string cache;
-  std::vector<Product> products;
-
-  std::optional<std::string> cached(StringRef variable) const {
-    for (const StringRef line : lines(cache)) {
-      if (line.starts_with(cat(variable, ":"))) return line.split('=').second.str();
-    }
-    return std::nullopt;
-  }
-};
-
-bool isScratch(StringRef path) {
-  return path.contains("/CMakeFiles/") || path.contains("/meson-private/") || fileStem(path) == "conftest";
-}
-
-/// By build directory.
-std::map<std::string, Child> childrenOf(const std::string& top, const Store& store) {
-  std::map<std::string, Child> children = {{top, {}}};
-  const Walk files = walk(onDisk(top));
-  for (const Entry& entry : files.files) {
-    if (fileName(entry.path) == "CMakeCache.txt" && !isScratch(StringRef(entry.path).substr(top.size()))) {
-      children[parentPath(entry.path).str()].cache = readText(onDisk(entry.path)).value_or("");
-    }
-  }
-  for (const Entry& entry : files.files) {
-    if (entry.type != EntryType::File || isScratch(StringRef(entry.path).substr(top.size()))) continue;
-    if (!looksLikeBinary(llvm::expectedToOptional(disk().head(entry.path)).value_or(""))) continue;
-    const Binary& binary = store.open(onDisk(entry.path)).binary;
-    if (binary.arches().empty() || binary.images.empty() ||
-        (!binary.archive && !binary.images.front().isLoadable()))
-      continue;
-    StringRef directory = parentPath(entry.path);
-    while (!children.contains(directory.str())) directory = parentPath(directory);
-    children[directory.str()].products.push_back({onDisk(entry.path), &binary});
-  }
-  // A project may build its own generators for the build machine. Its libraries are what get linked.
-  for (auto& [directory, child] : children) {
-    if (llvm::any_of(child.products, std::mem_fn(&Product::isLibrary)))
-      llvm::erase_if(child.products, std::not_fn(&Product::isLibrary));
-  }
-  return children;
+bool serves(const Product& product, StringRef wanted) {
+  return llvm::any_of(product.arches, [&](StringRef arch) { return archServes(arch, wanted); });
 }
 
 class ExternalCheck {
  public:
-  ExternalCheck(const Build& build, const BuildTarget& project, const Store& store)
+  ExternalCheck(const Build& build, const BuildTarget& project, bool built, const Store& store)
       : build_(build),
         project_(project),
         goal_(goalOf(build, store)),
         top_(foldedPath(absolutePath(project.directories.front()))),
-        children_(childrenOf(top_, store)) {}
+        built_(built),
+        children_(built ? builtChildren(top_, store) : plannedChildren(top_, store)) {}
 
   Findings run() && {
     for (const auto& [directory, child] : children_) {
@@ -89,7 +41,7 @@ class ExternalCheck {
       link.consume_front("-l");
       return llvm::any_of(child.products, [&](const Product& product) {
         const StringRef stem = fileStem(product.place.path);
-        return product.isLibrary() && (stem == fileStem(link) || stem == cat("lib", link));
+        return product.isLibrary && (stem == fileStem(link) || stem == cat("lib", link));
       });
     };
     return llvm::any_of(build_.targets, [&](const BuildTarget& target) {
@@ -98,14 +50,26 @@ class ExternalCheck {
           target.isCompiled() && llvm::is_contained(target.needs, project_.name) && children_.size() == 1;
       return !target.hostTool && (llvm::any_of(target.links, isProduct) ||
                                   (target.type == "IMPORTED" && llvm::any_of(target.files, isProduct)) ||
-                                  (waits && child.products.front().isLibrary()));
+                                  (waits && child.products.front().isLibrary));
     });
+  }
+
+  /// In a superbuild, what nothing waits for cannot run during the build.
+  bool isEndOfSuperbuild() const {
+    return children_.size() == 1 && llvm::none_of(build_.targets, [&](const BuildTarget& target) {
+             return target.isCompiled() || llvm::is_contained(target.needs, project_.name);
+           });
+  }
+
+  Detail found(const Product& product, StringRef what) const {
+    return {"found", built_ ? cat(product.place.display(), ", built for ", what)
+                            : cat(onDisk(top_).display(), ", configured for ", what)};
   }
 
   /// A project that was given no architecture, and that nothing links, may be meant to run during the build.
   bool mayBeHostTool(const Child& child) const {
     return child.cached("CMAKE_OSX_ARCHITECTURES").value_or("").empty() &&
-           child.products.front().binary->slice(machineArch()) != nullptr && !isLinked(child);
+           serves(child.products.front(), machineArch()) && !isLinked(child) && !isEndOfSuperbuild();
   }
 
   Finding about(Fault fault, const std::string& directory, const Child& child, StringRef what) const {
@@ -138,20 +102,22 @@ class ExternalCheck {
   }
 
   void checkArch(const std::string& directory, const Child& child, const std::string& arch) {
-    if (!llvm::all_of(child.products, [&](const Product& product) {
-          return fitOf(*product.binary, {.arch = arch}).lacksArch;
-        }))
-      return;
-    const bool byVariable = goal_.askedByName && !child.cache.empty();
     const Product& first = child.products.front();
+    if (llvm::any_of(child.products, [&](const Product& product) { return serves(product, arch); })) return;
+    // A superbuild may build for more than one target, and its toolchain file may refine the processor.
+    if (goal_.byProcessor && !serves(first, machineArch())) return;
+    const bool lacksToolchain =
+        goal_.byProcessor && child.cached("CMAKE_TOOLCHAIN_FILE").value_or("").empty();
+    const bool byVariable = (goal_.askedByName || lacksToolchain) && !child.cache.empty();
     Finding finding =
         about(byVariable ? Fault::ExternalLosesArch : Fault::ExternalOfOtherArch, directory, child, arch);
     finding.arch = arch;
     finding.library = first.place.display();
     const std::string given = child.cached("CMAKE_OSX_ARCHITECTURES").value_or("");
-    if (byVariable) addSetting(child, "CMAKE_OSX_ARCHITECTURES", llvm::join(goal_.arches, ";"), finding);
-    finding.details.push_back(
-        {"found", cat(finding.library, ", built for ", archList(first.binary->arches()))});
+    if (goal_.askedByName)
+      addSetting(child, "CMAKE_OSX_ARCHITECTURES", llvm::join(goal_.arches, ";"), finding);
+    if (lacksToolchain) addSetting(child, "CMAKE_TOOLCHAIN_FILE", build_.request.toolchainFile, finding);
+    finding.details.push_back(found(first, archList(first.arches)));
     if (goal_.arches.size() > 1 && canonicalArch(given) == goal_.arches.front()) {
       finding.fix =
           cat("the list was split at its semicolon, and only its first item arrived: ", finding.fix);
@@ -160,26 +126,27 @@ class ExternalCheck {
   }
 
   void checkSystem(const std::string& directory, const Child& child) {
+    // A project may choose its SDK and deployment target after the probe was built.
+    const Target system = built_ ? goal_.system : Target{.format = goal_.system.format};
     const auto fits = [&](const Product& product) {
-      return fitOf(*product.binary, goal_.system).otherSystem == nullptr;
+      return fitOf(*product.binary, system).otherSystem == nullptr;
     };
     if (const Product& first = child.products.front(); llvm::none_of(child.products, fits)) {
       Finding finding = about(Fault::ExternalOfOtherPlatform, directory, child, goal_.system.systemName());
       addSetting(child, "CMAKE_OSX_SYSROOT", goal_.system.format == Format::MachO ? build_.asked.sysroot : "",
                  finding);
-      finding.details.push_back(
-          {"found", cat(first.place.display(), ", built for ", first.binary->images.front().systemName())});
+      finding.details.push_back(found(first, first.binary->images.front().systemName()));
       return report(std::move(finding));
     }
     for (const Product& product : child.products) {
       for (const std::string& arch : goal_.arches) {
-        const Image* tooNew = fitOf(*product.binary, goal_.system.on(arch)).tooNew;
+        const Image* tooNew = fitOf(*product.binary, system.on(arch)).tooNew;
         if (tooNew == nullptr) continue;
         const Image& image = *tooNew;
         Finding finding = about(Fault::ExternalTooNew, directory, child,
                                 cat(image.systemName(), " ", goal_.system.floor.str()));
         addSetting(child, "CMAKE_OSX_DEPLOYMENT_TARGET", build_.asked.minOs, finding);
-        finding.details.push_back({"found", cat(product.place.display(), ", built for ", minOsOf(image))});
+        finding.details.push_back(found(product, minOsOf(image)));
         return report(std::move(finding));
       }
     }
@@ -189,16 +156,19 @@ class ExternalCheck {
   const BuildTarget& project_;
   Goal goal_;
   std::string top_;
-  std::map<std::string, Child> children_;
+  bool built_;
+  Children children_;
   Findings findings_;
 };
 
 }  // namespace
 
-Findings checkExternalProject(const Build& build, const BuildTarget& project, const Store& store) {
+Findings checkExternalProject(const Build& build, const BuildTarget& project, bool built,
+                              const Store& store) {
+  if (!built && project.hasOwnBuildCommand) return {};
   // A project that builds in its parent's own directories has no files that are plainly its own.
   if (project.directories.empty() || isWithin(build.binaryDirectory, project.directories.front())) return {};
-  return ExternalCheck(build, project, store).run();
+  return ExternalCheck(build, project, built, store).run();
 }
 
 }  // namespace linkproof

@@ -16,7 +16,7 @@ Findings checkConfiguration(const Build& build, const Store& store);
 Findings checkKnownInputs(const Build& build, const BuildTarget& target, const Goal& goal, bool built,
                           const Store& store);
 
-/// An external project, once it is built: what its configuration received, and what it made.
-Findings checkExternalProject(const Build& build, const BuildTarget& project, const Store& store);
+/// An external project, once it is configured or `built`: what it received, and what it will make or made.
+Findings checkExternalProject(const Build& build, const BuildTarget& project, bool built, const Store& store);
 
 }  // namespace linkproof

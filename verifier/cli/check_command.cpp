@@ -64,7 +64,7 @@ int runPropagation(Session& session) {
   const BuildTarget* target = build.named(name);
   if (target == nullptr) return complain(cat("the build has no target ", name));
   if (options.inputsOf.empty())
-    return conclude(session, {checkExternalProject(build, *target, session.store)});
+    return conclude(session, {checkExternalProject(build, *target, !options.early, session.store)});
   return conclude(session, {checkKnownInputs(build, *target, goalOf(build, session.store), /*built=*/true,
                                              session.store)});
 }

@@ -2,6 +2,7 @@
 
 #include <llvm/Support/Process.h>
 
+#include "cli/said.h"
 #include "report/names.h"
 
 namespace linkproof {
@@ -59,6 +60,10 @@ ExitStatus conclude(const Session& session, Report report, bool toStandardError)
   if (options.quiet && !options.strict) {
     llvm::erase_if(report.findings,
                    [](const Finding& finding) { return finding.severity == Severity::Unverified; });
+  }
+  if (session.build && options.quiet && !session.policy.fails(report.findings)) {
+    options.early ? noteAsSaid(*session.build, report.findings)
+                  : dropWhatWasSaid(*session.build, report.findings);
   }
   // A step of a build that passes prints nothing, in any format.
   if (options.quiet && !options.build.empty() && report.findings.empty() && options.output.empty())

@@ -93,6 +93,7 @@ void addArguments(CLI::App& app, Command command, Options& options) {
   if (command == Command::Link) app.add_flag("--self-contained", options.selfContained)->group(kHidden);
   if (command == Command::Propagation) {
     addValue(app, "--external-project", options.externalProject, "NAME", "");
+    app.add_flag("--early", options.early);
     addValue(app, "--inputs-of", options.inputsOf, "TARGET", "");
   } else if (command != Command::Link) {
     app.add_option("path", options.paths, "Binaries, static archives, directories, wheels and other packages")

@@ -43,6 +43,7 @@ struct Options {
   bool allTargets = false;
   std::string externalProject;
   std::string inputsOf;
+  bool early = false;  ///< a later step of the build will look again
 };
 
 Expected<Options> parseOptions(int argc, const char* const* argv);

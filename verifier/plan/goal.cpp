@@ -11,7 +11,27 @@ Strings canonicalArches(const Strings& names) {
   return arches;
 }
 
+void readSystemName(const Build& build, Goal& goal) {
+  const StringRef system = build.asked.system;
+  if (inTable("Darwin iOS tvOS watchOS visionOS", system)) {
+    goal.system.format = Format::MachO;
+    const std::string sdk = fileName(build.asked.sysroot).lower();
+    if (system == "Darwin" && (sdk.empty() || sdk.starts_with("macosx")))
+      goal.system.platform = Platform::MacOs;
+  } else if (build.cross && inTable("Windows Linux Android FreeBSD", system)) {
+    goal.system.format = system == "Windows" ? Format::Pe : Format::Elf;
+    const StringRef arch = canonicalArch(build.processor);
+    goal.byProcessor = !arch.empty() && !areKin(arch, machineArch());
+    if (goal.byProcessor) goal.arches = {arch.str()};
+  }
+}
+
 }  // namespace
+
+bool areKin(StringRef arch, StringRef other) {
+  const auto family = [](StringRef name) { return name == "i386" ? "x86" : name.take_front(3); };
+  return family(arch) == family(other);
+}
 
 bool isOpen(const Strings& archNames) {
   return llvm::any_of(archNames, [](StringRef name) { return name.contains('$'); });
@@ -23,6 +43,9 @@ Goal goalOf(const Build& build, const Store& store) {
   if (!probe.images.empty() && !probe.images.front().arch.empty()) {
     goal.system.format = probe.images.front().format;
     if (goal.system.format == Format::MachO) goal.system.platform = probe.images.front().platform();
+  } else if (build.probe.empty()) {
+    readSystemName(build, goal);
+    if (goal.byProcessor) return goal;
   }
   goal.askedByName = !build.asked.arches.empty() && !isOpen(build.asked.arches);
   if (isOpen(build.asked.arches)) return goal;

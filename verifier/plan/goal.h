@@ -10,11 +10,15 @@ namespace linkproof {
 struct Goal {
   Strings arches;
   bool askedByName = false;  ///< by CMAKE_OSX_ARCHITECTURES, and not merely by the choice of toolchain
+  bool byProcessor = false;  ///< a project with no language has only CMAKE_SYSTEM_PROCESSOR to say it
   Target system;
 };
 
 /// What the project asked for, or else what its toolchain makes.
 Goal goalOf(const Build& build, const Store& store);
+
+/// Whether one compiler may build for both, given a flag such as -m32.
+bool areKin(StringRef arch, StringRef other);
 
 /// Xcode's $(ARCHS_STANDARD), and generator expressions, are not known until build time.
 bool isOpen(const Strings& archNames);

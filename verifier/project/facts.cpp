@@ -1,5 +1,6 @@
 #include "project/facts.h"
 
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/raw_ostream.h>
 #include <llvm/Support/xxhash.h>
 
@@ -70,6 +71,7 @@ void assignTarget(BuildTarget& target, StringRef key, StringRef value) {
              {"dirs", &T::directories},
              {"arch-set-in", &T::archSetIn}},
             {{"install-rpath", &T::hasInstallRpath},
+             {"own-build", &T::hasOwnBuildCommand},
              {"host-tool", &T::hostTool},
              {"checked", &T::checked},
              {"with-all", &T::judgedWithAll}});
@@ -173,16 +175,20 @@ Expected<Build> readBuild(const std::string& directory, const std::optional<std:
   return build;
 }
 
-Error recordLinkInputs(const std::string& factsDirectory, const std::string& output, const Strings& inputs) {
-  const std::string path = recordPath(factsDirectory, output);
-  std::error_code code;
+Error writeStepFile(const std::string& path, StringRef text) {
+  std::error_code code = llvm::sys::fs::create_directories(parentPath(path));
+  if (code) return failure(parentPath(path), ": ", code.message());
   llvm::raw_fd_ostream stream(path, code);
   if (code) return failure(path, ": ", code.message());
-  stream << llvm::join(inputs, "\n");
+  stream << text;
   stream.close();
   code = stream.error();
   stream.clear_error();
   return code ? failure(path, ": ", code.message()) : Error::success();
+}
+
+Error recordLinkInputs(const std::string& factsDirectory, const std::string& output, const Strings& inputs) {
+  return writeStepFile(recordPath(factsDirectory, output), llvm::join(inputs, "\n"));
 }
 
 Strings recordedLinkInputs(const Build& build, const std::string& output) {

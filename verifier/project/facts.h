@@ -35,6 +35,7 @@ struct BuildTarget {
   Strings directories;  ///< an external project's build, install and source directories
   Strings archSetIn;    ///< the files that CMake saw setting CMAKE_OSX_ARCHITECTURES for its directory
   bool hasInstallRpath = false;
+  bool hasOwnBuildCommand = false;  ///< an external project that may not build what it configured
   bool hostTool = false;
   bool checked = false;  ///< covered by verify_arch_propagation
   bool judgedWithAll = false;
@@ -83,6 +84,9 @@ struct Build {
 /// With no `config`, takes the configuration that builds `output`.
 Expected<Build> readBuild(const std::string& directory, const std::optional<std::string>& config,
                           StringRef output = "");
+
+/// Writes a file that one step of the build leaves for another.
+Error writeStepFile(const std::string& path, StringRef text);
 
 /// The inputs of a target's last link, which only the link step sees.
 Error recordLinkInputs(const std::string& factsDirectory, const std::string& output, const Strings& inputs);
