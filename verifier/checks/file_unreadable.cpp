@@ -12,7 +12,8 @@ void checkReadable(const Unit& unit, Findings& findings) {
   for (const auto& [place, problem] : unit.unreadable) {
     Finding finding = unit.about(Fault::Unopened, place, "");
     finding.details = {{"cause", problem}};
-    finding.fix = "make it readable, or name it by itself";
+    finding.fix = unit.build == nullptr ? "make it readable, or name it by itself"
+                                        : "give the binary that is shipped to linkproof_add_test(PATHS)";
     finding.group = problem;
     findings.push_back(std::move(finding));
   }

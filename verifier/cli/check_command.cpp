@@ -21,7 +21,9 @@ bool openAndLoad(Session& session, Progress& progress) {
   if (!problems.empty()) progress.stop();
   for (const std::string& problem : problems) complain(problem);
 
-  session.units.remove_if([](const Unit& unit) { return unit.files.empty(); });
+  session.units.remove_if([](const Unit& unit) {
+    return unit.files.empty() && (unit.build == nullptr || unit.unreadable.empty());
+  });
   for (Unit& unit : session.units) {
     progress.show(cat("binding ", counted(unit.files.size(), "file")));
     unit.load();

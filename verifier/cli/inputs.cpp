@@ -3,6 +3,8 @@
 #include <set>
 
 #include "plan/build_tree.h"
+#include "plan/goal.h"
+#include "plan/installed.h"
 #include "plan/scan.h"
 #include "target/hosts.h"
 
@@ -36,6 +38,7 @@ class Opener {
       package ? packages.push_back(*package) : problems_.push_back(llvm::toString(package.takeError()));
     }
     for (const Package* package : packages) addPackage(*package, packages);
+    if (!options_.installedBy.empty()) addInstalled();
     for (const auto& [directories, unit] : named_) {
       if (session_.build) applyBuildTree(*session_.build, session_.trees, *unit);
     }
@@ -166,6 +169,23 @@ class Opener {
     unit->environment.dllDirectories = alone.environment.dllDirectories;
     unit->together = options_.allTargets;
     unit->files.push_back({place, &file});
+  }
+
+  void addInstalled() {
+    const Build& build = *session_.buildOrNull();
+    std::vector<const BuildTarget*> projects;
+    for (const std::string& name : options_.installedBy) {
+      if (const BuildTarget* project = build.named(name)) projects.push_back(project);
+    }
+    Unit& unit = newUnit();
+    unit.together = true;
+    addInstalledFiles(build, projects, unit);
+    applyBuildTree(build, session_.trees, unit);
+    // Where nothing has judged a project's architecture yet.
+    if (unit.claims.arches.empty() && llvm::none_of(projects, std::mem_fn(&BuildTarget::checked))) {
+      const Goal goal = goalOf(build, session_.store);
+      if (!goal.byProcessor) unit.claims.arches = goal.arches;
+    }
   }
 
   /// A name that plain archives have too counts only if the members agree, or cannot be read.

@@ -99,6 +99,7 @@ void addArguments(CLI::App& app, Command command, Options& options) {
     app.add_option("path", options.paths, "Binaries, static archives, directories, wheels and other packages")
         ->type_name("");
     app.add_flag("--all-targets", options.allTargets)->group(kHidden);
+    addList(app, "--installed-by", options.installedBy, "NAME", "")->group(kHidden);
     addTargetOptions(app, options);
   }
   addVerdictOptions(app, options);
@@ -175,9 +176,9 @@ Error checkValues(const Options& options) {
     return failure("link needs a command after --");
   const bool takesPaths = options.command == Command::Check || options.command == Command::Needs ||
                           options.command == Command::Why || options.command == Command::Tree;
-  if (takesPaths && options.paths.empty() && !options.allTargets)
-    return failure("no path was given; see --help");
-  if ((options.allTargets || options.command == Command::Propagation) && options.build.empty())
+  const bool fromBuild = options.allTargets || !options.installedBy.empty();
+  if (takesPaths && options.paths.empty() && !fromBuild) return failure("no path was given; see --help");
+  if ((fromBuild || options.command == Command::Propagation) && options.build.empty())
     return failure("--build is required");
   return Error::success();
 }

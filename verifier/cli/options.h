@@ -41,6 +41,7 @@ struct Options {
   std::string build;
   std::optional<std::string> config;
   bool allTargets = false;
+  Strings installedBy;
   std::string externalProject;
   std::string inputsOf;
   bool early = false;  ///< a later step of the build will look again
