@@ -103,8 +103,8 @@ struct MissingVersion {
 
 struct Process {
   Process() = default;
-  Process(Process&&) = default;
-  Process& operator=(Process&&) = default;
+  Process(Process&&) noexcept = default;
+  Process& operator=(Process&&) noexcept = default;
 
   std::shared_ptr<const Loader> loader;
   std::deque<Node> nodes;
