@@ -63,23 +63,37 @@ void addVersionNeeds(const Trial& trial, const Node& node, std::vector<SystemNee
   }
 }
 
+struct Dated {
+  const Node* node;
+  const Table* table;
+  Span covers;
+};
+
+std::vector<Dated> datedLibraries(const Trial& trial) {
+  std::vector<Dated> found;
+  for (const Node& node : trial.nodes) {
+    if (const SystemLibrary* library = datedLibrary(trial, node)) {
+      const Table* table = library->tableFor(trial.target);
+      found.push_back({&node, table, table->covers(tableArch(trial.target.arch))});
+    }
+  }
+  return found;
+}
+
 /// The earliest that one of the system's libraries in reach has an import without a version.
-std::optional<SystemNeed> needByName(const Trial& trial, const Node& node, const Import& import) {
-  const StringRef arch = tableArch(trial.target.arch);
+std::optional<SystemNeed> needByName(const Trial& trial, const std::vector<Dated>& libraries,
+                                     const Node& node, const Import& import) {
   const bool flat = isFlat(*node.image, import);
   const Edge* named = flat ? nullptr : namedEdge(node, import);
   std::optional<SystemNeed> earliest;
-  const auto consider = [&](const Node& provider) {
-    const SystemLibrary* library = datedLibrary(trial, provider);
-    const Table* table = library != nullptr ? library->tableFor(trial.target) : nullptr;
+  for (const auto& [provider, table, covers] : libraries) {
+    if (!flat && (named == nullptr || !named->node || &trial.nodes[*named->node] != provider)) continue;
     const auto span =
-        table != nullptr ? table->spanOf(undecorated(node.image->format, import.name), arch) : std::nullopt;
-    if (!span || (earliest && earliest->since <= span->first)) return;
-    const StringRef name = named != nullptr ? StringRef(named->name) : fileName(provider.place.path);
-    earliest = {library->runtime, span->first, table->covers(arch), &import, name, "", import.weak};
-  };
-  if (flat) llvm::for_each(trial.nodes, consider);
-  if (named != nullptr && named->node) consider(trial.nodes[*named->node]);
+        table->spanOf(undecorated(node.image->format, import.name), tableArch(trial.target.arch));
+    if (!span || (earliest && earliest->since <= span->first)) continue;
+    const StringRef name = named != nullptr ? StringRef(named->name) : fileName(provider->place.path);
+    earliest = {provider->library->runtime, span->first, covers, &import, name, "", import.weak};
+  }
   if (!earliest || earliest->since <= earliest->known.first || (flat && isShipped(trial, import)))
     return std::nullopt;
   return earliest;
@@ -91,6 +105,8 @@ bool movedIntoLibc(const Import& import) {
 }
 
 bool comesFromHost(const Node& node, const Import& import, const HostKind& host) {
+  // Neither Python nor Node gives its symbols versions.
+  if (!import.version.empty()) return false;
   if (const Edge* named = namedEdge(node, import))
     return host.hasLoaded(named->name) && !named->name.starts_with("vcruntime");
   return import.library == Import::kExecutable || isFlat(*node.image, import);
@@ -102,9 +118,10 @@ std::vector<SystemNeed> systemNeeds(const Trial& trial, const Node& node, bool h
   std::vector<SystemNeed> needs;
   const bool byVersion = trial.loader->traits.versioning == Versioning::Glibc;
   if (byVersion) addVersionNeeds(trial, node, needs);
+  const std::vector<Dated> libraries = datedLibraries(trial);
   for (const Import& import : importsOf(trial, node)) {
     if (byVersion && !import.version.empty()) continue;
-    const std::optional<SystemNeed> need = needByName(trial, node, import);
+    const std::optional<SystemNeed> need = needByName(trial, libraries, node, import);
     if (!need) continue;
     const bool counts = trial.target.platform != Platform::Musl || need->runtime == Runtime::Musl;
     if (counts && !(hostIsOpen && need->runtime == Runtime::Glibc && movedIntoLibc(import)))
@@ -148,8 +165,11 @@ std::vector<HostNeed> hostNeeds(const Trial& trial, const Node& node, const Host
   // python312.dll has more than the tables do, and the linker saw each name in it.
   if (format == Format::Pe && host.runtime == Runtime::Python && !claim.stableAbi) return needs;
   const HostApi api(host, format, claim);
+  llvm::SmallVector<const Table*> tables;
+  for (const StringRef name : llvm::split(host.tables, ' ')) tables.push_back(&tableNamed(name));
   for (const Import& import : importsOf(trial, node)) {
-    if (import.weak || !comesFromHost(node, import, host) || !host.exports(format, import.name)) continue;
+    const auto lists = [&](const Table* table) { return table->has(undecorated(format, import.name)); };
+    if (import.weak || !comesFromHost(node, import, host) || llvm::none_of(tables, lists)) continue;
     std::vector<Version> lacking = api.lacking(import.name);
     if (!lacking.empty() && (format == Format::Pe || !isShipped(trial, import)))
       needs.push_back({&import, std::move(lacking)});

@@ -5,12 +5,6 @@
 namespace linkproof {
 namespace {
 
-bool hasIn(const Table& table, StringRef name, Version release) {
-  bool found = false;
-  table.forEachRow(name, "", [&](const Row& row) { found = found || row.span().contains(release); });
-  return found;
-}
-
 std::optional<Claim> claimOfPythonModule(StringRef path) {
   StringRef suffix = fileName(path).split('.').second;
   if (suffix == "abi3.so") return Claim{.stableAbi = true};
@@ -44,9 +38,12 @@ HostApi::HostApi(const HostKind& kind, Format format, const Claim& claim) : form
 
 std::vector<Version> HostApi::lacking(StringRef symbol) const {
   const StringRef name = undecorated(format_, symbol);
+  llvm::SmallVector<Span, 2> spans;
+  for (const Table* table : tables_)
+    table->forEachRow(name, "", [&](const Row& row) { spans.push_back(row.span()); });
   std::vector<Version> found;
   llvm::copy_if(releases_, std::back_inserter(found), [&](Version release) {
-    return llvm::none_of(tables_, [&](const Table* table) { return hasIn(*table, name, release); });
+    return llvm::none_of(spans, [&](const Span& span) { return span.contains(release); });
   });
   return found;
 }

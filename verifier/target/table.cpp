@@ -9,8 +9,11 @@
 namespace linkproof {
 namespace {
 
-StringRef nameIn(StringRef line) {
-  return line.take_until([](char letter) { return letter == '\t' || letter == '\n'; });
+/// StringRef::split would search for a string, at several times the cost.
+StringRef takeUpTo(char end, StringRef& text) {
+  const StringRef taken = text.take_front(text.find(end));
+  text = text.substr(taken.size() + 1);
+  return taken;
 }
 
 /// The text from the first line whose name is not less than `name`.
@@ -38,8 +41,11 @@ class Index {
     }
     std::call_once(made_, [&] {
       starts_.reserve(text.count('\n'));
-      for (StringRef rest = text; !rest.empty(); rest = rest.split('\n').second)
-        starts_.try_emplace(nameIn(rest), text.size() - rest.size());
+      for (StringRef rest = text; !rest.empty();) {
+        const size_t start = text.size() - rest.size();
+        StringRef line = takeUpTo('\n', rest);
+        starts_.try_emplace(takeUpTo('\t', line), start);
+      }
     });
     const auto start = starts_.find(name);
     return start == starts_.end() ? StringRef() : text.substr(start->second);
@@ -58,10 +64,8 @@ StringRef rowsOf(const Table& table, StringRef name) {
 
 Row takeRow(StringRef& text) {
   Row row;
-  StringRef line;
-  std::tie(line, text) = text.split('\n');
-  for (StringRef* field : {&row.name, &row.releases, &row.version, &row.cpus})
-    std::tie(*field, line) = line.split('\t');
+  StringRef line = takeUpTo('\n', text);
+  for (StringRef* field : {&row.name, &row.releases, &row.version, &row.cpus}) *field = takeUpTo('\t', line);
   return row;
 }
 
