@@ -46,5 +46,54 @@ TEST_F(RealProject, GoogleTestBuildsSilentlyAndByteForByteTheSame) {
   }
 }
 
+TEST_F(VerifyAll, AnExecutableThatAModuleLinksIsItsHost) {
+  write("src/plugin.c", "int used(void), dropped(void); int run(void) { return used() + dropped(); }");
+  write("src/dropped.c", "int dropped(void) { return 0; }");
+  plainProject(R"(add_executable(app main.c used.c ${MORE})
+    set_target_properties(app PROPERTIES ENABLE_EXPORTS ON)
+    add_library(plugin MODULE plugin.c)
+    target_link_libraries(plugin app))");
+  EXPECT_THAT(make(verifyAll()), Fails("error[symbol-unresolved]", "needs  dropped"));
+  EXPECT_THAT(make("-DMORE=dropped.c"), IsSilent());
+}
+
+TEST_F(VerifyAll, ALibraryWithASoversionStandsAloneUnlessAProgramHereCompletesIt) {
+  plainProject("add_library(user SHARED user.c)\nset_target_properties(user PROPERTIES SOVERSION 0)");
+  EXPECT_THAT(make(verifyAll()), Fails("error[symbol-unresolved]", "needs  used", "user.c.o"));
+  write("src/app.c", "int user(void); int used(void) { return 0; } int main(void) { return user(); }");
+  append("add_executable(app app.c)\ntarget_link_libraries(app user)");
+  EXPECT_THAT(make(), IsSilent());
+}
+
+TEST_F(VerifyAll, NoHostSuppliesAPluginsOwnVtable) {
+  write("src/plugin.h", "struct Plugin { virtual const char* metaObject() const; int start(); };\n");
+  write("src/plugin.cpp",
+        "#include \"plugin.h\"\nint Plugin::start() { return 0; }\n"
+        "extern \"C\" __attribute__((visibility(\"default\"))) void* make() { return new Plugin; }");
+  write("src/moc.cpp", "#include \"plugin.h\"\nconst char* Plugin::metaObject() const { return \"\"; }");
+  plainProject("set(CMAKE_CXX_VISIBILITY_PRESET hidden)\nadd_library(plugin MODULE plugin.cpp ${MORE})",
+               "CXX");
+  EXPECT_THAT(make(verifyAll()),
+              Fails("error[symbol-unresolved]", "vtable for Plugin", "key-function-missing"));
+  EXPECT_THAT(make("-DMORE=moc.cpp"), IsSilent());
+}
+
+TEST_F(VerifyAll, AWarningNamesItsObjectItsCauseAndTheVariableToSet) {
+  plainProject("add_library(used SHARED used.c)\nadd_library(user MODULE user.c)");
+  EXPECT_THAT(make(verifyAll()), AllOf(Exits(0, "warning[underlinked]", "user.c.o", "[library-not-linked]",
+                                             "HOST in LINKPROOF_OPTIONS"),
+                                       Lacks("--host")));
+  append("target_link_libraries(user used)");
+  EXPECT_THAT(make(), IsSilent());
+}
+
+TEST_F(VerifyAll, TheOddMemberIsTheOneThatTheProjectDidNotAskFor) {
+  plainProject(R"(add_custom_command(OUTPUT odd.o COMMAND ${ODD} -c "${CMAKE_SOURCE_DIR}/user.c" -o odd.o)
+    add_library(used STATIC "${CMAKE_BINARY_DIR}/odd.o" used.c))");
+  EXPECT_THAT(make(kArm64Linux + verifyAll() + "-DODD=gcc"),
+              Fails("odd.o is x86_64", "build that member for arm64"));
+  EXPECT_THAT(remake(kArm64Linux + verifyAll() + "-DODD=aarch64-linux-gnu-gcc"), IsSilent());
+}
+
 }  // namespace
 }  // namespace linkproof

@@ -21,10 +21,13 @@ void checkMembers(const Unit& unit, const UnitFile& entry, StringRef arch, Findi
   }
 }
 
-/// With nothing asked for, a plain archive should agree with most of its members.
-Strings usualArch(const Binary& archive) {
+/// With nothing asked for, a plain archive should agree with its build, or else with most of its members.
+Strings usualArch(const Unit& unit, const Binary& archive) {
   Strings arches = archive.arches();
-  if (!archive.slices.empty() || arches.size() < 2) return {};
+  if (arches.size() < 2) return {};
+  if (unit.usualArches.size() == 1 && llvm::is_contained(arches, unit.usualArches.front()))
+    return unit.usualArches;
+  if (!archive.slices.empty()) return {};
   const auto members = [&](const std::string& arch) {
     return llvm::count_if(archive.images, [&](const Image& image) { return image.arch == arch; });
   };
@@ -35,7 +38,7 @@ Strings usualArch(const Binary& archive) {
 void checkFile(const Unit& unit, const UnitFile& entry, Findings& findings) {
   const Binary& binary = entry.file->binary;
   for (const std::string& arch :
-       unit.claims.arches.empty() && binary.archive ? usualArch(binary) : unit.claims.arches) {
+       unit.claims.arches.empty() && binary.archive ? usualArch(unit, binary) : unit.claims.arches) {
     if (fitOf(binary, {.arch = arch}).lacksArch) {
       Finding finding = unit.about(Fault::NoSlice, entry.place, arch, {arch});
       finding.details = {{"found", archList(binary.arches())}};

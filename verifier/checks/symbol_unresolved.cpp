@@ -54,8 +54,11 @@ Finding untold(const Unit& unit, const std::vector<const OpenImport*>& batch) {
                         ? unit.about(Fault::HostUnknown, user, {counted(batch.size(), "symbol")})
                         : unit.about(Fault::SymbolsUnseen, user, {counted(batch.size(), "import")});
   finding.library = library;
-  for (const OpenImport* open : batch)
+  for (const OpenImport* open : batch) {
     finding.symbols.push_back(sourceName(user.image->format, rawNameOf(*open->import)));
+    if (reason == Reason::HostUnknown)
+      finding.leftToHost.push_back(static_cast<size_t>(open - unit.openImports.data()));
+  }
   llvm::sort(finding.symbols);
   finding.details = {{"needs", abridged(finding.symbols, kNamesShown)}};
   if (reason != Reason::HostUnknown) {

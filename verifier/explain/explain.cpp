@@ -1,10 +1,13 @@
 #include "explain/explain.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
+
 #include <map>
 
 #include "explain/causes.h"
 #include "explain/providers.h"
 #include "image/demangle.h"
+#include "plan/settle.h"
 
 namespace linkproof {
 namespace {
@@ -108,7 +111,7 @@ std::vector<Provider> providersAround(const Unit& unit, const Trial& trial, size
   return providers.take();
 }
 
-void explainImage(const Unit& unit, const Trial& trial, size_t user, const std::vector<Finding*>& findings) {
+void explainImage(const Unit& unit, const Trial& trial, size_t user, llvm::ArrayRef<Finding*> findings) {
   const Image& image = *trial.nodes[user].image;
   const std::string& path = findings.front()->diskPath;
   const Strings linkInputs =
@@ -130,6 +133,31 @@ void explainImage(const Unit& unit, const Trial& trial, size_t user, const std::
     explainOne({name, evidence, image.format, unit.build, target, nullptr, leftToLoader}, users[name.raw],
                *finding);
   }
+}
+
+/// Explains each symbol as if it were missing, and lends the warning the objects and the first cause.
+void explainUnderlinked(const Unit& unit, Finding& warning) {
+  constexpr size_t kSample = 32;
+  const OpenImport& first = unit.openImports[warning.leftToHost.front()];
+  Findings each;
+  for (const size_t index : llvm::ArrayRef(warning.leftToHost).take_front(kSample)) {
+    each.push_back(aboutImport(unit, unit.openImports[index], Fault::SymbolMissing));
+    each.back().details = {{"needs", ""}};
+    each.back().import = index;
+  }
+  explainImage(unit, *first.trial, first.node,
+               llvm::map_to_vector<0>(each, [](Finding& finding) { return &finding; }));
+  Strings objects;
+  for (const Finding& finding : each) {
+    if (finding.details.size() > 1 && finding.details[1].label == "from")
+      addOnce(objects, finding.details[1].text);
+  }
+  if (!objects.empty()) warning.details.push_back({"from", abridged(objects)});
+  const auto explained = llvm::find_if(each, [](const Finding& finding) { return !finding.cause.empty(); });
+  if (explained == each.end()) return;
+  warning.cause = explained->cause;
+  warning.details.push_back({"cause", cat("for ", explained->symbol, ", ", explained->details.back().text)});
+  warning.fix = warning.group = cat(explained->fix, "; or name the program that loads it with --host");
 }
 
 std::vector<Provider> providersOfLink(const Link& link, StringRef arch, const Build* build,
@@ -159,6 +187,7 @@ std::vector<Provider> providersOfLink(const Link& link, StringRef arch, const Bu
 void explainLoadFailures(const Unit& unit, Findings& findings) {
   std::map<std::tuple<const Trial*, size_t, Rule>, std::vector<Finding*>> byImage;
   for (Finding& finding : findings) {
+    if (unit.build != nullptr && !finding.leftToHost.empty()) explainUnderlinked(unit, finding);
     if (!finding.import) continue;
     const OpenImport& open = unit.openImports[*finding.import];
     byImage[{open.trial, open.node, finding.rule()}].push_back(&finding);

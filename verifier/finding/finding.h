@@ -38,7 +38,8 @@ struct Finding {
   std::string diskPath;  ///< of `file`, if it is on disk
   std::string target;    ///< the CMake target to blame
   std::optional<SourceLine> definedAt;
-  std::optional<size_t> import;  ///< for an unresolved symbol, its place among its unit's open imports
+  std::optional<size_t> import;    ///< for an unresolved symbol, its place among its unit's open imports
+  std::vector<size_t> leftToHost;  ///< the same for each symbol of an underlinked file
 
   Rule rule() const { return factsOf(fault).rule; }
   auto identity() const {

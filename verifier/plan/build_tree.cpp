@@ -1,5 +1,7 @@
 #include "plan/build_tree.h"
 
+#include <llvm/ADT/StringSet.h>
+
 #include <set>
 
 #include "plan/goal.h"
@@ -38,7 +40,7 @@ void addLinkedHosts(const Build& build, const BuildTarget& target, const Strings
     if (inTable("*.o *.obj *.a *.lib *.so *.dylib *.tbd", path)) continue;
     const File& file = unit.store().open(onDisk(path));
     if (!file.binary.images.empty() && file.binary.images.front().kind == ImageKind::Executable)
-      unit.hosts.push_back({onDisk(path), &file});
+      unit.linkedHosts[&unit.store().open(onDisk(target.files.front()))].push_back({onDisk(path), &file});
   }
 }
 
@@ -69,21 +71,24 @@ void applyBuildTree(const Build& build, std::vector<std::unique_ptr<Tree>>& tree
     tree.toolchainDirectories.push_back(onDisk(directory));
 
   Strings linkInputs;
+  llvm::StringSet<> paths;
+  for (const UnitFile& entry : unit.files) paths.insert(entry.place.path);
   for (const BuildTarget& target : build.targets) {
-    const bool isChecked =
-        unit.together ? target.judgedWithAll : llvm::any_of(unit.files, [&](const UnitFile& entry) {
-          return target.isCompiled() && llvm::is_contained(target.files, entry.place.path);
-        });
-    if (!isChecked || target.files.empty()) continue;
+    if (!target.isCompiled() || target.files.empty()) continue;
+    const bool isChecked = paths.contains(target.files.front());
+    if (!isChecked && !(unit.together && target.judgedWithAll)) continue;
     tree.hasInstallRpaths = tree.hasInstallRpaths || target.hasInstallRpath;
-    if (unit.together && !elsewhere && !target.hasInstallRpath) continue;
+    const bool mayHaveHost = isChecked && inTable("MODULE_LIBRARY SHARED_LIBRARY", target.type);
+    const bool leadsElsewhere = !unit.together || elsewhere || target.hasInstallRpath;
+    if (!mayHaveHost && !leadsElsewhere) continue;
     const Strings inputs = recordedLinkInputs(build, target.files.front());
-    if (!unit.together) addLinkedHosts(build, target, inputs, unit);
-    llvm::append_range(linkInputs, inputs);
+    if (mayHaveHost) addLinkedHosts(build, target, inputs, unit);
+    if (leadsElsewhere) llvm::append_range(linkInputs, inputs);
   }
   if (elsewhere || tree.hasInstallRpaths) tree.linkedFrom = linkedFrom(build, linkInputs);
   // VerifyAll.cmake has judged architectures when it configured, where it knows the host tools.
   if (unit.claims.arches.empty() && !unit.together) unit.claims.arches = goal.arches;
+  unit.usualArches = goal.arches;
 }
 
 }  // namespace linkproof

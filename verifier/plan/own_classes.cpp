@@ -3,14 +3,20 @@
 namespace linkproof {
 namespace {
 
-/// The scope of a constructor or destructor: `2ns1C` for `_ZN2ns1CC2Ev`. Nothing for a template's, which is
-/// inline.
-StringRef constructedClass(StringRef symbol) {
+/// The scope of a member: `2ns1C` for `_ZN2ns1CC2Ev` and for `_ZNK2ns1C3getEv`. Nothing for a template's,
+/// which is inline.
+StringRef classOf(StringRef symbol, bool anyMember) {
   if (!symbol.consume_front("_ZN")) return {};
+  symbol.consume_front("K");
   StringRef rest = symbol;
-  for (size_t length = 0; !rest.empty() && llvm::isDigit(rest[0]) && !rest.consumeInteger(10, length);)
+  StringRef last = rest;
+  for (size_t length = 0; !rest.empty() && llvm::isDigit(rest[0]);) {
+    last = rest;
+    if (rest.consumeInteger(10, length)) return {};
     rest = rest.substr(length);
-  return inTable("C1E* C2E* D1E* D2E*", rest) ? symbol.drop_back(rest.size()) : StringRef();
+  }
+  if (inTable("C1E* C2E* D1E* D2E*", rest)) return symbol.drop_back(rest.size());
+  return anyMember && rest.starts_with("E") ? symbol.drop_back(last.size()) : StringRef();
 }
 
 }  // namespace
@@ -25,7 +31,8 @@ bool OwnClasses::owns(const Image& image, StringRef symbol) {
       // A hidden definition has lost the mark of an inline one.
       const bool isOutOfLine =
           other.defined && !other.weak && (other.exported || image.kind == ImageKind::Object);
-      if (isOutOfLine) classes.insert(constructedClass(undecorated(image.format, other.name)));
+      if (isOutOfLine)
+        classes.insert(classOf(undecorated(image.format, other.name), image.kind == ImageKind::Object));
     });
   }
   return !name.empty() && entry->second.contains(name);

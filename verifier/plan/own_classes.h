@@ -1,5 +1,6 @@
 // A class is defined in one library. If an image has its constructor or destructor as a definition that is
-// not inline, then the class is its own, and no host or other library will bring the vtable.
+// not inline, then the class is its own, and no host or other library will bring the vtable. In the
+// object files of a build, any member that is not inline shows the same.
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>

@@ -40,11 +40,24 @@ class Judge {
     if (lacksVersion(unbound)) return {Reason::VersionMissing};
     if (!isFlat(*user.image, import)) return ruleOnDirect(user, unbound);
     if (missing_ != nullptr) return {Reason::LibraryMissing, missing_->name};
-    if (classes_.owns(*user.image, import.name)) return {Reason::Incurable};
+    if (ownsClass(user, import.name)) return {Reason::Incurable};
     return ruleOnFlat(user, import);
   }
 
  private:
+  /// A build still has the objects, which show what is inline even where the output hides it.
+  bool ownsClass(const Node& user, StringRef symbol) {
+    if (classes_.owns(*user.image, symbol)) return true;
+    if (unit_.build == nullptr || !symbol.contains("_ZTV")) return false;
+    return llvm::any_of(recordedLinkInputs(*unit_.build, unit_.placeOf(user).path),
+                        [&](const std::string& path) {
+                          const Binary& binary = unit_.store().open(onDisk(path)).binary;
+                          const Image* object = binary.archive ? nullptr : binary.slice(user.image->arch);
+                          return object != nullptr && object->kind == ImageKind::Object && object->symbols &&
+                                 classes_.owns(*object, symbol);
+                        });
+  }
+
   const Image* linkedCopy(const Node& user, const Edge& edge) const {
     if (unit_.build == nullptr || edge.system != nullptr) return nullptr;
     const auto isKnown = [&](const Dependency& dependency) {

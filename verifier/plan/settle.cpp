@@ -27,6 +27,16 @@ bool mayComeFromUnknownHost(const Unit& unit, const OpenImport& open) {
          !trial.hostKnown && (unit.together || !trial.hostsWithoutSlice.empty());
 }
 
+/// Any program may link such a library, so it cannot count on one.
+bool isPublished(const Unit& unit, const Node& node, llvm::DenseMap<const Image*, bool>& known) {
+  const auto [entry, isNew] = known.try_emplace(node.image);
+  if (isNew) {
+    const BuildTarget* owner = unit.ownerOf(unit.placeOf(node));
+    entry->second = owner != nullptr && owner->isPublished;
+  }
+  return entry->second;
+}
+
 /// The finding that speaks for an import, as far as `--ignore` looks at it.
 Finding speakerFor(const Unit& unit, const OpenImport& open) {
   switch (open.ruling.reason) {
@@ -60,6 +70,7 @@ bool isAccepted(const Unit& unit, const OpenImport& open) {
 
 std::vector<OpenImport> settleImports(const Unit& unit) {
   std::optional<llvm::DenseSet<ImageKey>> hosted;
+  llvm::DenseMap<const Image*, bool> published;
   std::vector<OpenImport> settled;
   llvm::DenseMap<std::pair<const UnitFile*, const Import*>, size_t> indexOfImport;
   for (const Trial& trial : unit.trials) {
@@ -69,7 +80,7 @@ std::vector<OpenImport> settleImports(const Unit& unit) {
       if (mayComeFromUnknownHost(unit, open)) {
         if (!hosted) hosted = hostedImages(unit);
         if (hosted->contains(key)) continue;  // that trial tells
-        open.ruling.reason = Reason::HostUnknown;
+        if (!isPublished(unit, open.user(), published)) open.ruling.reason = Reason::HostUnknown;
       }
       if (isAccepted(unit, open)) open.ruling.reason = Reason::Allowed;
       const auto [index, isNew] = indexOfImport.try_emplace({key.first, open.import}, settled.size());

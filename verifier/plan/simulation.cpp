@@ -85,7 +85,12 @@ void Simulation::bind(Trial& trial) const {
 
 std::vector<Trial> Simulation::loadEach(const std::vector<Subject>& subjects) const {
   std::vector<Trial> trials(subjects.size());
-  forEachIndex(subjects.size(), 3, [&](size_t index) { trials[index] = load(subjects[index], unit_.hosts); });
+  forEachIndex(subjects.size(), 3, [&](size_t index) {
+    std::vector<HostFile> hosts = unit_.hosts;
+    if (const auto own = unit_.linkedHosts.find(subjects[index].file); own != unit_.linkedHosts.end())
+      llvm::append_range(hosts, own->second);
+    trials[index] = load(subjects[index], hosts);
+  });
   return trials;
 }
 

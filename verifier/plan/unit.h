@@ -28,7 +28,9 @@ struct Brief {
   std::vector<std::pair<Place, std::string>> unreadable;  ///< could not be opened, and why
 
   Claims claims;
+  Strings usualArches;  ///< those of the build, where none is claimed
   std::vector<HostFile> hosts;
+  std::map<const File*, std::vector<HostFile>> linkedHosts;  ///< those of one file alone
   Environment environment;
   const Build* build = nullptr;
   const Policy* policy = nullptr;

@@ -71,6 +71,8 @@ void assignTarget(BuildTarget& target, StringRef key, StringRef value) {
              {"dirs", &T::directories},
              {"arch-set-in", &T::archSetIn}},
             {{"install-rpath", &T::hasInstallRpath},
+             {"published", &T::isPublished},
+             {"exports", &T::exports},
              {"own-build", &T::hasOwnBuildCommand},
              {"host-tool", &T::hostTool},
              {"checked", &T::checked},

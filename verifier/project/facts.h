@@ -35,6 +35,8 @@ struct BuildTarget {
   Strings directories;  ///< an external project's build, install and source directories
   Strings archSetIn;    ///< the files that CMake saw setting CMAKE_OSX_ARCHITECTURES for its directory
   bool hasInstallRpath = false;
+  bool isPublished = false;         ///< a shared library with a SOVERSION, which is for others to link
+  bool exports = false;             ///< an executable that is linked to give symbols to what it loads
   bool hasOwnBuildCommand = false;  ///< an external project that may not build what it configured
   bool hostTool = false;
   bool checked = false;  ///< covered by verify_arch_propagation
