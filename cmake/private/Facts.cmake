@@ -203,5 +203,6 @@ function(_linkproof_write_facts)
   # Checks depend on this file, so it is left alone when nothing has changed.
   file(WRITE "${directory}/project.facts.new" "${facts}")
   file(COPY_FILE "${directory}/project.facts.new" "${directory}/project.facts" ONLY_IF_DIFFERENT)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${directory}/project.facts")
   file(GENERATE OUTPUT "${directory}/config-$<CONFIG>.files" CONTENT "${outputs}")
 endfunction()

@@ -33,25 +33,54 @@ function(_linkproof_add_pre_link target)
                      COMMAND ${command} "--config=config-$<CONFIG>" "--inputs-of=${target}" ${ARGN} VERBATIM)
 endfunction()
 
-# A target that runs the verifier when one of DEPENDS changes, and again after each failure.
-function(_linkproof_add_check_target name)
-  cmake_parse_arguments(PARSE_ARGV 1 step "" "EXCLUDED" "COMMAND;DEPENDS")
-  set(directory "${CMAKE_BINARY_DIR}/CMakeFiles/LinkProof")
-  set(stamp "${directory}/${name}-$<CONFIG>.stamp")
+# A step that runs the verifier when one of DEPENDS changes, or a file that it loaded, and after each failure.
+function(_linkproof_add_check_step name out_stamp)
+  cmake_parse_arguments(PARSE_ARGV 2 step "" "" "COMMAND;DEPENDS")
+  set(stamp "${CMAKE_BINARY_DIR}/CMakeFiles/LinkProof/${name}-$<CONFIG>.stamp")
   # Makefiles do not notice a changed command, so the command is a file too.
   file(GENERATE OUTPUT "${stamp}.command" CONTENT "${step_COMMAND}")
   add_custom_command(
     OUTPUT "${stamp}"
-    COMMAND ${step_COMMAND}
-    COMMAND "${CMAKE_COMMAND}" -E touch "${stamp}"
+    COMMAND ${step_COMMAND} "--stamp=${stamp}"
     DEPENDS ${step_DEPENDS} "${stamp}.command"
+    DEPFILE "${stamp}.d"
     WORKING_DIRECTORY "${CMAKE_BINARY_DIR}"
     COMMENT "Verifying"
     VERBATIM)
+  set(${out_stamp} "${stamp}" PARENT_SCOPE)
+endfunction()
+
+function(_linkproof_add_target name excluded stamps after)
   set(in_all ALL)
-  if(step_EXCLUDED)
+  if(excluded)
     set(in_all "")
   endif()
-  add_custom_target(${name} ${in_all} DEPENDS "${stamp}")
+  add_custom_target(${name} ${in_all} DEPENDS ${stamps})
   set_target_properties(${name} PROPERTIES FOLDER LinkProof)
+  if(after)
+    add_dependencies(${name} ${after})
+  endif()
+endfunction()
+
+# A target with one such step. It waits for the targets in AFTER, and not for their files, which a post-build
+# step may have renamed.
+function(_linkproof_add_check_target name)
+  cmake_parse_arguments(PARSE_ARGV 1 check "" "EXCLUDED" "COMMAND;DEPENDS;AFTER")
+  _linkproof_add_check_step(${name} stamp COMMAND ${check_COMMAND} DEPENDS ${check_DEPENDS})
+  _linkproof_add_target(${name} "${check_EXCLUDED}" "${stamp}" "${check_AFTER}")
+endfunction()
+
+# What makes a link look at its own output, for a build that never gets to the step that does. The options are
+# in the caller's arg_<KEYWORD>.
+function(_linkproof_own_output_arguments out)
+  _linkproof_check_arguments(arguments host_files)
+  # A host that this build makes may not be there yet.
+  set(hosts "${arguments}")
+  list(FILTER hosts INCLUDE REGEX "^--host=.*/")
+  list(TRANSFORM hosts REPLACE "^--host=" "")
+  list(REMOVE_ITEM hosts "" ${host_files})
+  if(NOT hosts AND NOT arguments MATCHES "[$]<")
+    list(APPEND arguments --then-check)
+  endif()
+  set(${out} "${arguments}" PARENT_SCOPE)
 endfunction()

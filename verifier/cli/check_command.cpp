@@ -3,10 +3,22 @@
 #include "checks/propagation.h"
 #include "cli/commands.h"
 #include "cli/inputs.h"
+#include "cli/stamp.h"
 #include "explain/explain.h"
 #include "plan/settle.h"
 
 namespace linkproof {
+namespace {
+
+int finish(const Session& session, ExitStatus verdict, const std::optional<Strings>& files = std::nullopt) {
+  const Options& options = session.options;
+  if (verdict != kPassed || (options.stamp.empty() && options.record.empty())) return verdict;
+  if (Error error = writeStamp(options, files ? *files : filesBehind(session)))
+    return complain(std::move(error));
+  return kPassed;
+}
+
+}  // namespace
 
 bool openAndLoad(Session& session, Progress& progress) {
   progress.show("reading files");
@@ -39,6 +51,9 @@ Findings judge(const Unit& unit) {
 }
 
 int runCheck(Session& session) {
+  if (const std::optional<Strings> files = unchangedFiles(session.options))
+    return finish(session, kPassed, files);
+  removeStamp(session.options);
   Progress progress;
   const bool allOpened = openAndLoad(session, progress);
   if (!allOpened && session.units.empty()) return kBadInput;
@@ -53,7 +68,7 @@ int runCheck(Session& session) {
     report.imports = countImports(session.units);
   progress.stop();
   const ExitStatus verdict = conclude(session, std::move(report));
-  return allOpened ? verdict : kBadInput;
+  return finish(session, allOpened ? verdict : kBadInput);
 }
 
 int runPropagation(Session& session) {
@@ -66,7 +81,8 @@ int runPropagation(Session& session) {
   const BuildTarget* target = build.named(name);
   if (target == nullptr) return complain(cat("the build has no target ", name));
   if (options.inputsOf.empty())
-    return conclude(session, {checkExternalProject(build, *target, !options.early, session.store)});
+    return finish(session,
+                  conclude(session, {checkExternalProject(build, *target, !options.early, session.store)}));
   return conclude(session, {checkKnownInputs(build, *target, goalOf(build, session.store), /*built=*/true,
                                              session.store)});
 }

@@ -13,6 +13,9 @@ int runTree(Session& session);
 int runExplain(Session& session);
 int runPropagation(Session& session);
 
+/// For `link`, once its command has made `output`.
+int checkOwnOutput(Session& link, const std::string& output, Format format);
+
 /// Opens the inputs and loads them, and prints the problem with each input that cannot be checked.
 /// Returns whether every one could be.
 bool openAndLoad(Session& session, Progress& progress);

@@ -160,15 +160,23 @@ class Opener {
   void addNamedFile(const std::string& path) {
     const Place place = placeOf(path);
     const File& file = session_.store.open(place);
-    if (!file.ok()) return problems_.push_back(cat(path, ": ", file.problem));
+    // A later step may have renamed a build's output, and its format may be one that no loader here reads.
+    const bool isUntold =
+        session_.build && (file.state == File::State::Absent || file.state == File::State::NoBinary);
+    if (!file.ok() && !isUntold) return problems_.push_back(cat(path, ": ", file.problem));
     // Where Windows looks depends on where a file lies, and not on which other files are named with it.
     Brief alone{.files = {{place, &file}}};
-    if (!options_.allTargets) addDllDirectories(place.parent(), alone);
+    const bool together = options_.allTargets || options_.together;
+    if (!together) addDllDirectories(place.parent(), alone);
     Unit*& unit = named_[alone.environment.dllDirectories];
     if (unit == nullptr) unit = &newUnit();
     unit->environment.dllDirectories = alone.environment.dllDirectories;
-    unit->together = options_.allTargets;
-    unit->files.push_back({place, &file});
+    unit->together = together;
+    if (isUntold) {
+      unit->unreadable.emplace_back(place, file.problem);
+    } else {
+      unit->files.push_back({place, &file});
+    }
   }
 
   void addInstalled() {

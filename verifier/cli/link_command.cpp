@@ -124,16 +124,22 @@ int runLink(Session& session) {
   Expected<int> status = execute(options.linkCommand);
   if (!status) return complain(status.takeError());
 
+  const std::string output = foldedPath(absolutePath(user));
   Report report{checkLinkInputs(link, user, nullptr), {user}};
   // The build's facts grow with the project, and only say whom to blame. A healthy link never reads them.
   if (*status != 0 || !report.findings.empty()) {
-    if (Error error = session.openBuild(foldedPath(absolutePath(user)))) return complain(std::move(error));
+    llvm::consumeError(session.openBuild(output));
     report.findings = checkLinkInputs(link, user, session.buildOrNull(), options.selfContained || floor);
   }
   if (*status != 0) llvm::move(explainFailure(session, link, user), std::back_inserter(report.findings));
+  const bool isSound = report.findings.empty();
   const ExitStatus verdict =
       conclude(session, std::move(report), /*toStandardError=*/options.format == "text");
-  return *status != 0 ? *status : verdict;
+  if (*status != 0) return *status;
+  // Under --warn-only, a wrong input has been named, and would be named again by its symbols.
+  return options.thenCheck && verdict == kPassed && (isSound || !options.warnOnly)
+             ? checkOwnOutput(session, output, link.format)
+             : verdict;
 }
 
 }  // namespace linkproof

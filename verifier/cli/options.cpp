@@ -90,7 +90,16 @@ void addArguments(CLI::App& app, Command command, Options& options) {
     app.add_option("symbol", options.symbol, "Mangled, demangled, or a bare flag name")
         ->required()
         ->type_name("");
-  if (command == Command::Link) app.add_flag("--self-contained", options.selfContained)->group(kHidden);
+  if (command == Command::Link) {
+    app.add_flag("--self-contained", options.selfContained)->group(kHidden);
+    app.add_flag("--then-check", options.thenCheck)->group(kHidden);
+    app.add_flag("--together", options.together)->group(kHidden);
+    addList(app, "--host", options.hosts, "", "")->group(kHidden);
+    addList(app, "--library-path", options.libraryPath, "", "")->group(kHidden);
+  } else {
+    addValue(app, "--stamp", options.stamp, "", "")->group(kHidden);
+    addValue(app, "--record", options.record, "", "")->group(kHidden);
+  }
   if (command == Command::Propagation) {
     addValue(app, "--external-project", options.externalProject, "NAME", "");
     app.add_flag("--early", options.early);

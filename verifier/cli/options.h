@@ -41,6 +41,10 @@ struct Options {
   std::string build;
   std::optional<std::string> config;
   bool allTargets = false;
+  bool together = false;   ///< the paths are some of those of `allTargets`
+  bool thenCheck = false;  ///< a link looks at its output
+  std::string stamp;
+  std::string record;
   Strings installedBy;
   std::string externalProject;
   std::string inputsOf;

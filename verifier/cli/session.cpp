@@ -48,7 +48,7 @@ Error Session::open() {
 }
 
 Error Session::openBuild(StringRef output) {
-  if (options.build.empty()) return Error::success();
+  if (options.build.empty() || build) return Error::success();
   return readBuild(options.build, options.config, output).moveInto(build);
 }
 
