@@ -230,5 +230,21 @@ TEST_F(Propagation, AHostToolIsAWarningUntilItIsListed) {
   EXPECT_THAT(remake(mac("'-DTOOLS=HOST_TOOLS;tool;gen'")), IsSilent());
 }
 
+TEST_F(Propagation, EachSliceMayHaveAStaticLibraryOfItsOwn) {
+  write("src/other.c", "int other(void) { return 0; }");
+  project(R"(add_library(neon STATIC used.c)
+    add_library(sse STATIC ${SSE})
+    set_target_properties(neon PROPERTIES OSX_ARCHITECTURES arm64)
+    set_target_properties(sse PROPERTIES OSX_ARCHITECTURES x86_64)
+    add_library(user SHARED user.c)
+    target_link_libraries(user PRIVATE neon sse)
+    target_link_options(user PRIVATE LINKER:-undefined,dynamic_lookup)
+    verify_arch_propagation()
+    verify_arch_and_symbols(user))");
+  EXPECT_THAT(make(mac(kUniversal) + " -DSSE=other.c"),
+              Fails("error[arch-mismatch]", "(x86_64)", "target neon"));
+  EXPECT_THAT(make("-DSSE=used.c"), IsSilent());
+}
+
 }  // namespace
 }  // namespace linkproof

@@ -34,8 +34,13 @@ class ConfigurationCheck {
       if (role == Role::HostTool) continue;
       checkArches(target, role);
       checkSdk(target);
+      // One of a pair takes its own libraries into its own slices only.
+      Goal own = goal_;
+      llvm::erase_if(own.arches, [&](const std::string& arch) {
+        return llvm::is_contained(lacking(target), arch) && isOneOfAPair(target, arch);
+      });
       if (role == Role::Product)
-        llvm::move(checkKnownInputs(build_, target, goal_, /*built=*/false, store_),
+        llvm::move(checkKnownInputs(build_, target, own, /*built=*/false, store_),
                    std::back_inserter(findings_));
     }
     return std::move(findings_);
@@ -76,6 +81,23 @@ class ConfigurationCheck {
     return role;
   }
 
+  /// A universal file may take one slice's code from one static library, and the other's from another. The
+  /// link then tells whether each slice binds.
+  bool isOneOfAPair(const BuildTarget& target, const std::string& arch) const {
+    const auto isPart = [&](const BuildTarget* other) {
+      return other != nullptr && other->type == "STATIC_LIBRARY" && !lacking(*other).empty() &&
+             lacking(*other).size() < goal_.arches.size();
+    };
+    const auto users = users_.find(target.name);
+    return isPart(&target) && users != users_.end() &&
+           llvm::all_of(users->second, [&](const BuildTarget* user) {
+             return llvm::any_of(user->links, [&](const std::string& link) {
+               const BuildTarget* other = build_.named(link);
+               return isPart(other) && !llvm::is_contained(lacking(*other), arch);
+             });
+           });
+  }
+
   static Finding about(Fault fault, const BuildTarget& target, const std::string& arch = "") {
     Finding finding(fault, target.name, arch, {arch});
     finding.details = {{"in", onDisk(target.directory).display()}};
@@ -100,6 +122,7 @@ class ConfigurationCheck {
   void checkArches(const BuildTarget& target, Role role) {
     const Strings arches = archesOf(target);
     for (const std::string& arch : lacking(target)) {
+      if (isOneOfAPair(target, arch)) continue;
       Finding finding = about(
           role == Role::MaybeHostTool ? Fault::TargetMayBeHostTool : Fault::TargetLosesArch, target, arch);
       finding.details.insert(finding.details.end(),

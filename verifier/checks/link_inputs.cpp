@@ -1,5 +1,7 @@
 #include "checks/link_inputs.h"
 
+#include <llvm/ADT/StringSet.h>
+
 #include "checks/members.h"
 #include "checks/min_os_too_new.h"
 #include "checks/phrases.h"
@@ -20,6 +22,7 @@ class InputCheck {
     target.floor = floorOn(target, link_.line.minOs);
     const Fit fit = fitOf(binary, target);
     if (fit.lacksArch) {
+      if (isOneOfAPair(input, arch)) return;
       return add(Fault::InputOfOtherArch, input, nullptr, arch, archList(binary.arches()), arch);
     }
     if (binary.archive) {
@@ -39,6 +42,32 @@ class InputCheck {
   }
 
  private:
+  /// A static library for some of a universal link's slices, beside one for `arch`, which needs nothing of
+  /// it.
+  bool isOneOfAPair(const LinkInput& input, StringRef arch) const {
+    const auto isPart = [&](const LinkInput& other) {
+      const auto has = [&](const std::string& wanted) {
+        return !fitOf(other.file->binary, {.arch = wanted}).lacksArch;
+      };
+      return other.file->binary.archive && llvm::any_of(link_.arches, has) &&
+             !llvm::all_of(link_.arches, has);
+    };
+    if (!isPart(input) || llvm::none_of(link_.inputs, [&](const LinkInput& other) {
+          return isPart(other) && !fitOf(other.file->binary, {.arch = arch}).lacksArch;
+        }))
+      return false;
+    llvm::StringSet<> undefined;
+    for (const Undefined& entry : resolveLink(link_, arch).undefined) undefined.insert(entry.symbol);
+    bool isMissed = false;
+    for (const Image& member : input.file->binary.images) {
+      if (!member.symbols) return false;
+      member.symbols->forEach([&](const Symbol& symbol) {
+        isMissed = isMissed || (symbol.defined && undefined.contains(symbol.name));
+      });
+    }
+    return !isMissed;
+  }
+
   Finding start(Fault fault, const LinkInput& input, StringRef arch, const Strings& words) const {
     Finding finding(fault, user_, arch, words);
     finding.library = input.place.display();
