@@ -98,6 +98,28 @@ Findings explainFailure(const Session& session, const Link& asGiven, const std::
   return findings;
 }
 
+/// In a build, an input for another CPU is one fault, however many symbols went missing with it.
+void foldIntoInputs(Findings& findings) {
+  std::map<size_t, Strings> lost;
+  for (Finding& finding : findings) {
+    const auto input = llvm::find_if(findings, [&](const Finding& other) {
+      return other.fault == Fault::InputOfOtherArch && other.arch == finding.arch &&
+             !finding.definer.empty() && other.library.starts_with(finding.definer);
+    });
+    if (input == findings.end()) {
+      finding.definer.clear();
+    } else {
+      lost[static_cast<size_t>(input - findings.begin())].push_back(finding.symbol);
+    }
+  }
+  for (auto& [index, symbols] : lost) {
+    findings[index].details.push_back({"needs", abridged(symbols)});
+    findings[index].symbols = std::move(symbols);
+    findings[index].cause = "wrong-architecture";
+  }
+  llvm::erase_if(findings, [](const Finding& finding) { return !finding.definer.empty(); });
+}
+
 Error record(const Link& link, const std::string& factsDirectory) {
   Strings paths;
   for (const LinkInput& input : link.inputs) paths.push_back(input.place.path);
@@ -132,6 +154,10 @@ int runLink(Session& session) {
     report.findings = checkLinkInputs(link, user, session.buildOrNull(), options.selfContained || floor);
   }
   if (*status != 0) llvm::move(explainFailure(session, link, user), std::back_inserter(report.findings));
+  if (session.build) {
+    session.policy.dropIgnored(report.findings);
+    foldIntoInputs(report.findings);
+  }
   const bool isSound = report.findings.empty();
   const ExitStatus verdict =
       conclude(session, std::move(report), /*toStandardError=*/options.format == "text");

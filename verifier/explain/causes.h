@@ -27,6 +27,7 @@ struct Explanation {
   std::string reason;
   std::string fix;  ///< the same for all symbols with this cause, so that the report can group them
   StringRef cause;
+  std::string definer;
 };
 
 using Answer = std::optional<Explanation>;

@@ -43,6 +43,7 @@ void explainOne(Question question, const std::vector<SymbolUser>& users, Finding
   }
   if (const Answer answer = findCause(question)) {
     finding.cause = answer->cause;
+    finding.definer = answer->definer;
     if (!answer->found.empty()) finding.details.push_back({"found", answer->found});
     finding.details.push_back({"cause", cat(answer->reason, " [", answer->cause, "]")});
     finding.fix = answer->fix;

@@ -11,7 +11,8 @@ Answer wrongArchitecture(const Question& question) {
   return Explanation{
       .reason = cat(other->provider->describe(), " defines it for ", other->provider->image->arch, " only"),
       .fix = cat("build ", other->provider->file,
-                 ", with the source that defines it, for this architecture too")};
+                 ", with the source that defines it, for this architecture too"),
+      .definer = other->provider->file};
 }
 
 }  // namespace linkproof

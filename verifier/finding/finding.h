@@ -32,6 +32,7 @@ struct Finding {
   std::string symbol;
   Strings symbols;  ///< for a finding about many
   StringRef cause;
+  std::string definer;  ///< the file that has the symbol, if only for another CPU
 
   /// Findings of one rule and severity with the same non-empty group are one entry of the text report.
   std::string group;
