@@ -253,5 +253,16 @@ TEST_F(Build, RunsOnNamesTheObjectThatIsTooNew) {
   EXPECT_THAT(configure("-DSPEC=rehl-9"), Fails("'rhel-9'"));
 }
 
+TEST_F(Build, ASelfContainedTargetMustNotBeTunedForThisMachine) {
+  write("src/sub/CMakeLists.txt", "add_compile_options(${TUNING})\nadd_library(used STATIC ../used.c)");
+  project(
+      "add_subdirectory(sub)\nadd_executable(app main.c)\ntarget_link_libraries(app "
+      "used)\nverify_arch_and_symbols(app ${HOW})");
+  EXPECT_THAT(make("-DTUNING=-march=native"), IsSilent());
+  EXPECT_THAT(make("-DHOW=SELF_CONTAINED"),
+              Exits(0, "warning[arch-mismatch]", "-march=native in target used"));
+  EXPECT_THAT(make("-DTUNING=-mtune=native"), IsSilent());
+}
+
 }  // namespace
 }  // namespace linkproof

@@ -9,6 +9,7 @@ Findings runChecks(const Unit& unit);
 
 void checkReadable(const Unit& unit, Findings& findings);
 void checkArchitectures(const Unit& unit, Findings& findings);
+void checkTuning(const Unit& unit, Findings& findings);
 void checkLibraries(const Unit& unit, Findings& findings);
 void checkPlatforms(const Unit& unit, Findings& findings);
 void checkVersions(const Unit& unit, Findings& findings);

@@ -18,6 +18,8 @@ constexpr FaultFacts kFaults[] = {
     {ExternalOfOtherArch, ArchMismatch, Severity::Error, "is an external project that was not built for {}"},
     {DelayedOfOtherArch, ArchMismatch, Severity::Warning,
      "will fail at its first call into a delay-loaded DLL", "for a delay-loaded DLL"},
+    {TunedForBuilder, ArchMismatch, Severity::Warning, "holds code for the very processor that built it",
+     "for -march=native in a self-contained target"},
 
     {RequestLost, ArchNotPropagated, Severity::Error, "is a project that will not be built for {}"},
     {RequestWidened, ArchNotPropagated, Severity::Warning,

@@ -41,6 +41,7 @@ enum class Fault : uint8_t {
   InputOfOtherArch,
   ExternalOfOtherArch,
   DelayedOfOtherArch,
+  TunedForBuilder,
   RequestLost,
   RequestWidened,
   SettingWithoutEffect,

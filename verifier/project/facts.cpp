@@ -1,5 +1,6 @@
 #include "project/facts.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/raw_ostream.h>
 #include <llvm/Support/xxhash.h>
@@ -65,6 +66,7 @@ void assignTarget(BuildTarget& target, StringRef key, StringRef value) {
             {{"files", &T::files},
              {"sources", &T::sources},
              {"flags", &T::flags},
+             {"usage-flags", &T::usageFlags},
              {"links", &T::links},
              {"link-dirs", &T::linkDirectories},
              {"needs", &T::needs},
@@ -123,6 +125,21 @@ void creditCustomTargets(Build& build) {
 const BuildTarget* Build::named(StringRef name) const {
   const auto index = indexOfName.find(name);
   return index == indexOfName.end() ? nullptr : &targets[index->second];
+}
+
+std::vector<const BuildTarget*> Build::closureOf(const BuildTarget& target) const {
+  llvm::SetVector<const BuildTarget*, std::vector<const BuildTarget*>> found;
+  found.insert(&target);
+  for (size_t index = 0; index < found.size(); ++index) {
+    Strings names = found[index]->links;
+    for (StringRef source : found[index]->sources) {
+      if (source.consume_front("$<TARGET_OBJECTS:")) names.emplace_back(source.rtrim('>'));
+    }
+    for (const std::string& name : names) {
+      if (const BuildTarget* other = named(name)) found.insert(other);
+    }
+  }
+  return found.takeVector();
 }
 
 const BuildTarget* Build::ownerOf(const std::string& path) const {

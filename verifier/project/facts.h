@@ -29,6 +29,7 @@ struct BuildTarget {
   Strings files;  ///< its output, or the files behind an imported target
   Strings sources;
   Strings flags;
+  Strings usageFlags;  ///< those that it passes on to what links it
   Strings links;
   Strings linkDirectories;
   Strings needs;        ///< targets that it was told to wait for
@@ -79,6 +80,8 @@ struct Build {
   llvm::StringMap<size_t> indexOfName;
 
   const BuildTarget* named(StringRef name) const;
+  /// A target, and then those that it links, at any remove.
+  std::vector<const BuildTarget*> closureOf(const BuildTarget& target) const;
   /// The target or external project that made a file.
   const BuildTarget* ownerOf(const std::string& path) const;
 };
