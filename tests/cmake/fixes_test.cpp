@@ -103,5 +103,27 @@ TEST_F(Fixes, ArchiveOrder) {
   expectCured("archive-order");
 }
 
+TEST_F(Fixes, SourceNotCompiledThoughAStaticTwinHasIt) {
+  write("src/used.c", "int\nused(void)\n{\n  return 0;\n}\n");
+  project(R"(add_library(twin STATIC user.c used.c)
+    add_library(user SHARED user.c)
+    add_dependencies(user twin)
+    verify_arch_and_symbols(user))");
+  expectCured("source-not-compiled");
+}
+
+TEST_F(Fixes, SourcesForOtherCpu) {
+  write("src/simd/neon.c", "#ifdef __aarch64__\nint dot_neon(void) { return 0; }\n#endif\n");
+  write("src/simd/sse.c", "#ifdef __x86_64__\nint dot_sse(void) { return 0; }\n#endif\n");
+  write("src/dot.c", "int dot_neon(void); int dot(void) { return dot_neon(); }");
+  write("src/simd.cmake",
+        "\nif(CMAKE_SYSTEM_PROCESSOR MATCHES arm)\nset(simd simd/neon.c)\nelse()\nset(simd "
+        "simd/sse.c)\nendif()");
+  project("include(simd.cmake)\nadd_library(dot SHARED dot.c ${simd})\nverify_arch_and_symbols(dot)");
+  EXPECT_THAT(make(kMac), Fails("[sources-for-other-cpu]", "simd.cmake:2", "simd/neon.c"));
+  sh("sed -i s/CMAKE_SYSTEM_PROCESSOR/CMAKE_OSX_ARCHITECTURES/ src/simd.cmake");
+  EXPECT_THAT(make(), IsSilent());
+}
+
 }  // namespace
 }  // namespace linkproof

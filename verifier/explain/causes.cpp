@@ -4,7 +4,7 @@ namespace linkproof {
 
 Answer findCause(const Question& question) {
   // In order of rank: the very symbol in what is linked, another build of it there, the very symbol
-  // elsewhere, a near one, and last the shape of the name alone.
+  // elsewhere, a near one, the shape of the name alone, and last the text of sources.
   constexpr std::pair<StringRef, Answer (*)(const Question&)> kRanked[] = {
       {"shadowed-library", shadowedLibrary},
       {"wrong-architecture", wrongArchitecture},
@@ -23,6 +23,8 @@ Answer findCause(const Question& question) {
       {"flag-not-defined", flagNotDefined},
       {"static-member-not-defined", staticMemberNotDefined},
       {"template-not-instantiated", templateNotInstantiated},
+      {"sources-for-other-cpu", sourcesForOtherCpu},
+      {"source-not-compiled", sourceNotCompiled},
   };
   for (const auto& [cause, answer] : kRanked) {
     if (Answer explanation = answer(question)) {

@@ -13,6 +13,7 @@ struct Question {
   const BuildTarget* target = nullptr;      ///< what is being linked or loaded
   const BuildTarget* userTarget = nullptr;  ///< the static library whose member needs the symbol, if one does
   bool leftToLoader = false;                ///< -undefined dynamic_lookup let the link pass
+  StringRef arch;
 
   /// A CMake line for the target that compiles the code in question, or else the compiler flag.
   std::string advice(StringRef command, StringRef argument, StringRef flag) const {
@@ -56,5 +57,7 @@ Answer keyFunctionMissing(const Question& question);
 Answer flagNotDefined(const Question& question);
 Answer staticMemberNotDefined(const Question& question);
 Answer templateNotInstantiated(const Question& question);
+Answer sourcesForOtherCpu(const Question& question);
+Answer sourceNotCompiled(const Question& question);
 
 }  // namespace linkproof

@@ -37,6 +37,7 @@ void nameUsers(const std::vector<SymbolUser>& users, Finding& finding) {
 
 void explainOne(Question question, const std::vector<SymbolUser>& users, Finding& finding) {
   nameUsers(users, finding);
+  question.arch = finding.arch;
   if (question.build != nullptr && !users.empty()) {
     const BuildTarget* owner = question.build->ownerOf(users.front().path);
     if (owner != nullptr && owner->type == "STATIC_LIBRARY") question.userTarget = owner;

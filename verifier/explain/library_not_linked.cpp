@@ -1,44 +1,23 @@
 // The very symbol is in a library at hand that the link was not given.
 #include "explain/causes.h"
+#include "explain/sources.h"
 #include "image/demangle.h"
 #include "tree/tree.h"
 
 namespace linkproof {
 namespace {
 
-bool isWordLetter(char letter) {
-  return llvm::isAlnum(letter) || letter == '_';
-}
-
-/// Whether a statement that starts with `before`, then has the name, then `after`, defines that name.
-bool readsAsDefinition(StringRef before, StringRef after) {
-  before = before.trim();
-  after = after.ltrim();
-  if (before.empty() || before.find_first_of("=(,.#/") != StringRef::npos ||
-      inTable("static* return* else*", before))
-    return false;
-  if (!after.starts_with("("))
-    return after.starts_with("=") || (!before.starts_with("extern") && after.starts_with(";"));
-  return after.find('{') < after.find(';');
-}
-
-bool sourceDefines(StringRef source, const Name& name) {
-  if (const auto flag = name.flag();
-      flag && !name.flagType().empty() && source.contains(cat("DEFINE_", name.flagType(), "(", *flag, ","))) {
-    return true;
-  }
-  if (!llvm::all_of(name.scopes, [&](const std::string& scope) { return source.contains(scope); }))
-    return false;
-  const StringRef word = name.base;
-  for (size_t at = source.find(word); at != StringRef::npos && !word.empty();
-       at = source.find(word, at + 1)) {
-    const StringRef before = source.take_front(at);
-    const StringRef after = source.substr(at + word.size());
-    if ((!before.empty() && isWordLetter(before.back())) || (!after.empty() && isWordLetter(after.front())))
-      continue;
-    if (readsAsDefinition(before.substr(before.find_last_of(";{}\n") + 1), after)) return true;
-  }
-  return false;
+/// A library that is made from the sources of a linked one, as its static twin is, is none to add.
+bool isTwin(const Question& question, const BuildTarget* library) {
+  if (library == nullptr || question.target == nullptr) return false;
+  Strings sources = sourcesOf(*library);
+  llvm::erase_if(sources, [](StringRef source) { return inTable("*.h *.hpp", source); });
+  llvm::sort(sources);
+  return llvm::any_of(question.build->closureOf(*question.target), [&](const BuildTarget* linked) {
+    const auto shared = static_cast<size_t>(llvm::count_if(
+        sourcesOf(*linked), [&](const std::string& source) { return llvm::binary_search(sources, source); }));
+    return linked != library && linked->type != "EXECUTABLE" && shared > 0 && 2 * shared >= sources.size();
+  });
 }
 
 // Nothing orders a library that is not linked before the target that needs it, so it may not exist
@@ -48,10 +27,9 @@ std::optional<std::pair<const BuildTarget*, std::string>> findUnbuilt(const Ques
   for (const BuildTarget& target : question.build->targets) {
     if (!target.isLibrary() || !target.isCompiled() || &target == question.target) continue;
     if (question.evidence.covers(target)) continue;
-    for (const std::string& source : target.sources) {
-      const Place place = onDisk(isAbsolute(source) ? source : joinPath(target.directory, source));
-      if (sourceDefines(readText(place).value_or(""), question.name))
-        return std::pair(&target, place.display());
+    if (isTwin(question, &target)) continue;
+    for (const std::string& source : sourcesOf(target)) {
+      if (sourceDefines(source, question.name)) return std::pair(&target, onDisk(source).display());
     }
   }
   return std::nullopt;
@@ -71,7 +49,8 @@ Answer libraryNotLinked(const Question& question) {
   // A loaded library can be the answer too: a two-level import is sought in one library only.
   const Definition* found = question.evidence.exact(question.name, [&](const Definition& definition) {
     const Provider& provider = *definition.provider;
-    if (provider.relation == Relation::Unlinked) return definition.exported || definition.external;
+    if (provider.relation == Relation::Unlinked)
+      return (definition.exported || definition.external) && !isTwin(question, provider.target);
     if (provider.relation != Relation::Linked || provider.image->format == Format::Elf ||
         !provider.image->isLoadable())
       return false;

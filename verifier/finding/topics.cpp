@@ -142,6 +142,14 @@ constexpr Topic kCauses[] = {
      "arguments.",
      "`parse<float>` is called, and the source file that defines `parse` instantiates only `parse<int>`.",
      "Move the definition into the header, or add an explicit instantiation."},
+    {"sources-for-other-cpu",
+     "The project picks its sources by `CMAKE_SYSTEM_PROCESSOR`, which `CMAKE_OSX_ARCHITECTURES` does not "
+     "change.",
+     "An arm64 build on an Intel Mac compiles `dot_sse.c`, and calls `dot_neon`.",
+     "Pick them by `CMAKE_OSX_ARCHITECTURES`, or compile them all and guard each with `#if`."},
+    {"source-not-compiled",
+     "A source file of the project defines the symbol, and no target that is linked lists it.",
+     "`timer.c` is added to the repository, and not to `add_library`.", "Add the file to the target."},
 };
 
 static_assert(std::size(kRules) == static_cast<size_t>(Rule::FileUnreadable) + 1, "each rule has one row");

@@ -1,0 +1,109 @@
+// A source file among a target's own defines the symbol, and the target does not compile it.
+#include <set>
+
+#include "base/memo.h"
+#include "explain/causes.h"
+#include "explain/sources.h"
+#include "tree/tree.h"
+
+namespace linkproof {
+namespace {
+
+struct Stray {
+  std::string path;
+  const BuildTarget* target;  ///< the one that it lies nearest to
+};
+
+void addSourcesIn(const Build& build, const std::string& directory, size_t depth, Strings& paths) {
+  for (const Entry& entry : entriesOf(onDisk(directory))) {
+    if (entry.type != EntryType::Directory) {
+      if (inTable("*.c *.cc *.cpp *.cxx *.m *.mm *.s *.S *.asm", entry.path)) paths.push_back(entry.path);
+    } else if (depth > 0 && entry.path != build.binaryDirectory &&
+               !inTable(".* CMakeFiles", fileName(entry.path))) {
+      addSourcesIn(build, entry.path, depth - 1, paths);
+    }
+  }
+}
+
+/// The sources that lie beside those of what is linked, or near its CMakeLists.txt, and that none of it
+/// lists.
+std::vector<Stray> straysOf(const Build& build, const BuildTarget& root) {
+  std::vector<const BuildTarget*> targets = build.closureOf(root);
+  llvm::erase_if(targets, std::not_fn(&BuildTarget::isCompiled));
+  // What a program lacks, its library was more likely meant to have.
+  if (root.type == "EXECUTABLE") std::rotate(targets.begin(), targets.begin() + 1, targets.end());
+  std::set<std::string> seen;
+  for (const BuildTarget* target : targets) {
+    for (std::string& source : sourcesOf(*target)) seen.insert(std::move(source));
+  }
+  std::vector<Stray> strays;
+  for (const size_t depth : {0U, 3U}) {
+    for (const BuildTarget* target : targets) {
+      std::set<std::string> directories;
+      for (const std::string& source : sourcesOf(*target)) directories.emplace(parentPath(source));
+      Strings paths;
+      for (const std::string& directory : depth == 0 ? directories : std::set{target->directory})
+        addSourcesIn(build, directory, depth, paths);
+      for (const std::string& path : paths) {
+        if (seen.insert(path).second) strays.push_back({path, target});
+      }
+    }
+  }
+  return strays;
+}
+
+const Stray* strayDefining(const Question& question) {
+  if (question.target == nullptr || !question.name.special.empty()) return nullptr;
+  static const Memo<const BuildTarget*, std::vector<Stray>> known;
+  const std::vector<Stray>& strays =
+      known.get(question.target, [&] { return straysOf(*question.build, *question.target); });
+  const auto found =
+      llvm::find_if(strays, [&](const Stray& stray) { return sourceDefines(stray.path, question.name); });
+  return found == strays.end() ? nullptr : &*found;
+}
+
+/// The line that reads the variable in a file that CMake saw reading it: one that names the source, or else
+/// one of the target's own directory.
+std::optional<SourceLine> choosingLine(const Build& build, const Stray& stray) {
+  for (const bool byName : {true, false}) {
+    for (const std::string& file : build.processorReaders) {
+      if (byName ? readText(onDisk(file)).value_or("").find(fileStem(stray.path)) == std::string::npos
+                 : !isWithin(file, stray.target->directory))
+        continue;
+      for (const Call& call : callsIn(file)) {
+        if (call.command != "message" &&
+            StringRef(llvm::join(call.arguments, " ")).contains("CMAKE_SYSTEM_PROCESSOR"))
+          return call.where;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Answer sourcesForOtherCpu(const Question& question) {
+  if (question.format != Format::MachO || question.build == nullptr) return std::nullopt;
+  const Build& build = *question.build;
+  const StringRef processor = canonicalArch(build.processor);
+  const Stray* stray =
+      processor.empty() || archServes(processor, question.arch) ? nullptr : strayDefining(question);
+  const std::optional<SourceLine> line = stray != nullptr ? choosingLine(build, *stray) : std::nullopt;
+  if (!line) return std::nullopt;
+  return Explanation{.reason = cat(onDisk(stray->path).display(), " defines it and is not compiled: ",
+                                   line->display(), " reads CMAKE_SYSTEM_PROCESSOR, which stays ",
+                                   build.processor, " in a build for ", question.arch),
+                     .fix = cat("at ", line->display(),
+                                ", choose by CMAKE_OSX_ARCHITECTURES where it is set; or compile every "
+                                "CPU's sources, each inside its own #if")};
+}
+
+Answer sourceNotCompiled(const Question& question) {
+  const Stray* stray = strayDefining(question);
+  if (stray == nullptr) return std::nullopt;
+  return Explanation{.reason = cat(onDisk(stray->path).display(),
+                                   " defines that name, and nothing that is linked compiles it"),
+                     .fix = cat("target_sources(", stray->target->name, " PRIVATE \"", stray->path, "\")")};
+}
+
+}  // namespace linkproof
