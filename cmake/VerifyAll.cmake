@@ -4,11 +4,15 @@
 #
 # Before CMake 3.24, give it as CMAKE_PROJECT_INCLUDE. The cache variable LINKPROOF_OPTIONS takes the
 # options of verify_arch_and_symbols, and LINKPROOF_HOST_TOOLS the targets that run during the build.
+# LINKPROOF_INSTALL_TEST adds a test of what the project installs.
 
 get_property(_linkproof_in_try_compile GLOBAL PROPERTY IN_TRY_COMPILE)
 if(NOT _linkproof_in_try_compile)
   include("${CMAKE_CURRENT_LIST_DIR}/private/Load.cmake")
   set_property(GLOBAL PROPERTY _linkproof_verify_all TRUE)
   _linkproof_finish_later()
+  if(LINKPROOF_INSTALL_TEST)
+    enable_testing()
+  endif()
 endif()
 unset(_linkproof_in_try_compile)

@@ -10,6 +10,9 @@ function(_linkproof_request_all)
   set_property(GLOBAL PROPERTY _linkproof_propagation_covers_all TRUE)
   set_property(GLOBAL APPEND PROPERTY _linkproof_propagation_arguments ${arguments})
   set_property(GLOBAL APPEND PROPERTY _linkproof_host_tools ${LINKPROOF_HOST_TOOLS})
+  if(LINKPROOF_INSTALL_TEST)
+    linkproof_add_test(NAME linkproof_install_tree INSTALL_TREE ${ARGN})
+  endif()
 endfunction()
 
 # VerifyAll.cmake names no target, so all outputs are checked in one run, as a directory would be.

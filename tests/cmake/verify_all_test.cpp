@@ -95,5 +95,15 @@ TEST_F(VerifyAll, TheOddMemberIsTheOneThatTheProjectDidNotAskFor) {
   EXPECT_THAT(remake(kArm64Linux + verifyAll() + "-DODD=aarch64-linux-gnu-gcc"), IsSilent());
 }
 
+TEST_F(VerifyAll, ItCanTestTheInstallTree) {
+  plainProject(
+      "add_library(used SHARED used.c)\nadd_executable(app main.c)\ntarget_link_libraries(app "
+      "used)\ninstall(TARGETS used app)");
+  EXPECT_THAT(make(verifyAll() + "-DLINKPROOF_INSTALL_TEST=ON -DCMAKE_INSTALL_PREFIX=/opt/p"), IsSilent());
+  EXPECT_THAT(test(), Fails("error[library-not-found]"));
+  EXPECT_THAT(make("'-DCMAKE_INSTALL_RPATH=$ORIGIN/../lib'"), IsSilent());
+  EXPECT_THAT(test(), IsSilent());
+}
+
 }  // namespace
 }  // namespace linkproof
