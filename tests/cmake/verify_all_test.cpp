@@ -105,5 +105,18 @@ TEST_F(VerifyAll, ItCanTestTheInstallTree) {
   EXPECT_THAT(test(), IsSilent());
 }
 
+TEST_F(VerifyAll, ALibraryWithASoversionMustNotLeanOnItsNeighbour) {
+  write("src/app.c", "int user(void), used(void); int main(void) { return user() + used(); }");
+  plainProject(R"(add_library(used SHARED used.c)
+    add_library(user SHARED user.c)
+    add_executable(app app.c)
+    target_link_libraries(app user used))");
+  EXPECT_THAT(make(verifyAll()), IsSilent());
+  append("set_target_properties(user PROPERTIES SOVERSION 1)");
+  EXPECT_THAT(make(), Fails("error[symbol-unresolved]", "target_link_libraries(user PRIVATE used)"));
+  append("target_link_libraries(user PRIVATE used)");
+  EXPECT_THAT(make(), IsSilent());
+}
+
 }  // namespace
 }  // namespace linkproof

@@ -78,6 +78,8 @@ void applyBuildTree(const Build& build, std::vector<std::unique_ptr<Tree>>& tree
     const bool isChecked = paths.contains(target.files.front());
     if (!isChecked && !(unit.together && target.judgedWithAll)) continue;
     tree.hasInstallRpaths = tree.hasInstallRpaths || target.hasInstallRpath;
+    if (isChecked && target.isPublished)
+      unit.published.insert(&unit.store().open(onDisk(target.files.front())));
     const bool mayHaveHost = isChecked && inTable("MODULE_LIBRARY SHARED_LIBRARY", target.type);
     const bool leadsElsewhere = !unit.together || elsewhere || target.hasInstallRpath;
     if (!mayHaveHost && !leadsElsewhere) continue;

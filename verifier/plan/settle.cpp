@@ -24,17 +24,7 @@ llvm::DenseSet<ImageKey> hostedImages(const Unit& unit) {
 bool mayComeFromUnknownHost(const Unit& unit, const OpenImport& open) {
   const Trial& trial = *open.trial;
   return open.ruling.reason == Reason::NotExported && isFlat(*open.user().image, *open.import) &&
-         !trial.hostKnown && (unit.together || !trial.hostsWithoutSlice.empty());
-}
-
-/// Any program may link such a library, so it cannot count on one.
-bool isPublished(const Unit& unit, const Node& node, llvm::DenseMap<const Image*, bool>& known) {
-  const auto [entry, isNew] = known.try_emplace(node.image);
-  if (isNew) {
-    const BuildTarget* owner = unit.ownerOf(unit.placeOf(node));
-    entry->second = owner != nullptr && owner->isPublished;
-  }
-  return entry->second;
+         !trial.hostKnown && !trial.standsAlone && (unit.together || !trial.hostsWithoutSlice.empty());
 }
 
 /// The finding that speaks for an import, as far as `--ignore` looks at it.
@@ -70,7 +60,6 @@ bool isAccepted(const Unit& unit, const OpenImport& open) {
 
 std::vector<OpenImport> settleImports(const Unit& unit) {
   std::optional<llvm::DenseSet<ImageKey>> hosted;
-  llvm::DenseMap<const Image*, bool> published;
   std::vector<OpenImport> settled;
   llvm::DenseMap<std::pair<const UnitFile*, const Import*>, size_t> indexOfImport;
   for (const Trial& trial : unit.trials) {
@@ -80,7 +69,7 @@ std::vector<OpenImport> settleImports(const Unit& unit) {
       if (mayComeFromUnknownHost(unit, open)) {
         if (!hosted) hosted = hostedImages(unit);
         if (hosted->contains(key)) continue;  // that trial tells
-        if (!isPublished(unit, open.user(), published)) open.ruling.reason = Reason::HostUnknown;
+        if (!unit.published.contains(open.user().file)) open.ruling.reason = Reason::HostUnknown;
       }
       if (isAccepted(unit, open)) open.ruling.reason = Reason::Allowed;
       const auto [index, isNew] = indexOfImport.try_emplace({key.first, open.import}, settled.size());

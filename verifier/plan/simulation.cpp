@@ -7,6 +7,7 @@
 #include "plan/floors.h"
 #include "plan/hosting.h"
 #include "plan/plugins.h"
+#include "plan/published.h"
 #include "plan/ruling.h"
 #include "plan/standing.h"
 
@@ -126,6 +127,7 @@ std::vector<Trial> Simulation::loadTogether(const std::vector<Subject>& subjects
     }
   }
   adoptPlugins(*this, unit_, trials);
+  tryPublishedAlone(*this, unit_, subjects, trials);
   return trials;
 }
 

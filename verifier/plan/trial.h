@@ -33,6 +33,7 @@ struct Trial : Process {
   Target target;
   size_t load = 0;  ///< that of the file under check
   bool hostKnown = false;
+  bool standsAlone = false;   ///< a published library, which other trials hold too
   bool sanitized = false;     ///< it calls a sanitizer, whose runtime the executable brings
   bool judgesSystem = false;  ///< the system's libraries here are the target's, and do not merely stand in
   std::vector<Place> hostsWithoutSlice;

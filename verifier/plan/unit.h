@@ -1,6 +1,8 @@
 // What is checked as a whole: the named files, one directory, or one package.
 #pragma once
 
+#include <llvm/ADT/DenseSet.h>
+
 #include "finding/policy.h"
 #include "package/package.h"
 #include "plan/environment.h"
@@ -31,6 +33,7 @@ struct Brief {
   Strings usualArches;  ///< those of the build, where none is claimed
   std::vector<HostFile> hosts;
   std::map<const File*, std::vector<HostFile>> linkedHosts;  ///< those of one file alone
+  llvm::DenseSet<const File*> published;  ///< libraries that any program may link, so they can count on none
   Environment environment;
   const Build* build = nullptr;
   const Policy* policy = nullptr;
