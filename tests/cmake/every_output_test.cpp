@@ -117,5 +117,16 @@ TEST_F(GateOutputs, ItsOwnDirectoryMayBeDeleted) {
   EXPECT_THAT(build(), Exits(0, "warning[symbol-unresolved]"));
 }
 
+TEST_F(GateOutputs, UndoingAMistakeLinksAgain) {
+  module("used()", "target_sources(m PRIVATE ${MORE})\nif(BESIDE)\nverify_arch_and_symbols(m)\nendif()");
+  project("add_subdirectory(sub)");
+  for (const std::string& way : {verifyAll(), std::string("-DBESIDE=ON")}) {
+    EXPECT_THAT(remake(way + " -DMORE=../used.c"), IsSilent()) << way;
+    EXPECT_THAT(make("-DMORE="), Fails("error[symbol-unresolved]")) << way;
+    EXPECT_THAT(make("-DMORE=../used.c"), IsSilent()) << way;
+    EXPECT_EQ(verdict("$(find out -name m.so)"), "") << way;
+  }
+}
+
 }  // namespace
 }  // namespace linkproof

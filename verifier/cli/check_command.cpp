@@ -12,6 +12,8 @@ namespace {
 
 int finish(const Session& session, ExitStatus verdict, const std::optional<Strings>& files = std::nullopt) {
   const Options& options = session.options;
+  const bool isPostBuild = !options.record.empty() && options.stamp.empty();
+  if (verdict != kPassed && isPostBuild) askForNewLink(session, options.paths.front());
   if (verdict != kPassed || (options.stamp.empty() && options.record.empty())) return verdict;
   if (Error error = writeStamp(options, files ? *files : filesBehind(session)))
     return complain(std::move(error));

@@ -8,6 +8,7 @@
 
 #include "checks/link_inputs.h"
 #include "cli/commands.h"
+#include "cli/stamp.h"
 #include "explain/explain.h"
 
 namespace linkproof {
@@ -159,13 +160,13 @@ int runLink(Session& session) {
     foldIntoInputs(report.findings);
   }
   const bool isSound = report.findings.empty();
-  const ExitStatus verdict =
-      conclude(session, std::move(report), /*toStandardError=*/options.format == "text");
+  int verdict = conclude(session, std::move(report), /*toStandardError=*/options.format == "text");
   if (*status != 0) return *status;
   // Under --warn-only, a wrong input has been named, and would be named again by its symbols.
-  return options.thenCheck && verdict == kPassed && (isSound || !options.warnOnly)
-             ? checkOwnOutput(session, output, link.format)
-             : verdict;
+  if (options.thenCheck && verdict == kPassed && (isSound || !options.warnOnly))
+    verdict = checkOwnOutput(session, output, link.format);
+  if (verdict != kPassed) askForNewLink(session, output);
+  return verdict;
 }
 
 }  // namespace linkproof

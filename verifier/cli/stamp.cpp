@@ -67,6 +67,13 @@ void removeStamp(const Options& options) {
   }
 }
 
+void askForNewLink(const Session& session, const std::string& output) {
+  const BuildTarget* owner = session.build ? session.build->ownerOf(absolutePath(output)) : nullptr;
+  if (owner != nullptr)
+    llvm::consumeError(
+        writeStepFile(cat(session.build->factsDirectory, "/links/retry-", owner->name), "failed\n"));
+}
+
 Error writeStamp(const Options& options, const Strings& files) {
   if (!options.record.empty()) {
     std::string text;

@@ -18,6 +18,9 @@ Strings filesBehind(const Session& session);
 /// So that a failure is met again.
 void removeStamp(const Options& options);
 
+/// Makes the next build link a file again, with no change to the file.
+void askForNewLink(const Session& session, const std::string& output);
+
 Error writeStamp(const Options& options, const Strings& files);
 
 }  // namespace linkproof
