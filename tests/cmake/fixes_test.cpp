@@ -125,5 +125,17 @@ TEST_F(Fixes, SourcesForOtherCpu) {
   EXPECT_THAT(make(), IsSilent());
 }
 
+TEST_F(Fixes, TheMachinesCopyOfTheProjectsOwnLibraryIsNoCure) {
+  write("src/version.c", "const char* zlibVersion(void) { return \"\"; }");
+  write("src/m.c",
+        "const char* zlibVersion(void); int used(void); int f(void) { return *zlibVersion() + used(); }");
+  project(R"(add_library(z SHARED used.c)
+    set_target_properties(z PROPERTIES SOVERSION 1)
+    add_library(m MODULE m.c)
+    target_link_libraries(m PRIVATE z)
+    verify_arch_and_symbols(m))");
+  expectCured("source-not-compiled");
+}
+
 }  // namespace
 }  // namespace linkproof

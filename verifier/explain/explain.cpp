@@ -78,10 +78,13 @@ std::vector<Candidate> addShadowed(const Unit& unit, const Trial& trial, size_t 
       if (!edge.node || trial.nodes[*edge.node].file == nullptr ||
           (trial.nodes[index].system && index != user))
         continue;
+      // A library that this build makes is the one that was meant, whatever the machine has under its name.
+      const bool isMeant = compiledOwner(unit.build, trial.nodes[*edge.node].place.path) != nullptr;
       for (const Candidate& candidate : trial.loader->candidates(trial, index, edge.name)) {
         if (candidate.route == Route::WorkingDirectory) continue;
-        providers.addFile(candidate.place, Relation::Shadowed,
-                          unit.placeOf(trial.nodes[*edge.node]).display());
+        if (!isMeant)
+          providers.addFile(candidate.place, Relation::Shadowed,
+                            unit.placeOf(trial.nodes[*edge.node]).display());
         searched.push_back(candidate);
       }
     }

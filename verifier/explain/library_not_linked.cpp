@@ -20,6 +20,15 @@ bool isTwin(const Question& question, const BuildTarget* library) {
   });
 }
 
+/// The machine may have an older build of one of the project's own libraries.
+bool isInstalledCopy(const Question& question, const Provider& provider) {
+  return question.build != nullptr && provider.target == nullptr &&
+         llvm::any_of(question.build->targets, [&](const BuildTarget& target) {
+           return target.isCompiled() && target.isLibrary() && !target.files.empty() &&
+                  fileStem(target.files.front()) == fileStem(provider.file);
+         });
+}
+
 // Nothing orders a library that is not linked before the target that needs it, so it may not exist
 // yet, and the failing build may never reach it. Its sources are then the only evidence.
 std::optional<std::pair<const BuildTarget*, std::string>> findUnbuilt(const Question& question) {
@@ -49,6 +58,7 @@ Answer libraryNotLinked(const Question& question) {
   // A loaded library can be the answer too: a two-level import is sought in one library only.
   const Definition* found = question.evidence.exact(question.name, [&](const Definition& definition) {
     const Provider& provider = *definition.provider;
+    if (provider.relation == Relation::Unlinked && isInstalledCopy(question, provider)) return false;
     if (provider.relation == Relation::Unlinked)
       return (definition.exported || definition.external) && !isTwin(question, provider.target);
     if (provider.relation != Relation::Linked || provider.image->format == Format::Elf ||

@@ -30,8 +30,8 @@ void addSourcesIn(const Build& build, const std::string& directory, size_t depth
 std::vector<Stray> straysOf(const Build& build, const BuildTarget& root) {
   std::vector<const BuildTarget*> targets = build.closureOf(root);
   llvm::erase_if(targets, std::not_fn(&BuildTarget::isCompiled));
-  // What a program lacks, its library was more likely meant to have.
-  if (root.type == "EXECUTABLE") std::rotate(targets.begin(), targets.begin() + 1, targets.end());
+  // What a program or a module lacks, its library was more likely meant to have.
+  if (!root.isLibrary()) std::rotate(targets.begin(), targets.begin() + 1, targets.end());
   std::set<std::string> seen;
   for (const BuildTarget* target : targets) {
     for (std::string& source : sourcesOf(*target)) seen.insert(std::move(source));

@@ -17,6 +17,7 @@ bool readsAsDefinition(StringRef before, StringRef after) {
     before = before.split('(').first;
   before = before.trim();
   after = after.ltrim();
+  while (after.starts_with("[")) after = after.split(']').second.ltrim();
   if (before.empty() || before.find_first_of("=(,.#/") != StringRef::npos ||
       inTable("static* return* else*", before))
     return false;
