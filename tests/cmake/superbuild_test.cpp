@@ -45,6 +45,20 @@ TEST_F(GateSuperbuild, AChildThatGetsNoToolchainIsStoppedBeforeItBuilds) {
   EXPECT_THAT(build(), AllOf(Exits(0), Lacks("Verifying")));
 }
 
+TEST_F(GateSuperbuild, TheRequestMayBeACompilersNameOrInTheEnvironment) {
+  child("add_library(used STATIC ../used.c)");
+  superbuild("INSTALL_COMMAND \"\" CMAKE_ARGS -DPASSED=1 ${MORE}");
+  sh("sed -i /PROCESSOR/d arm.cmake");
+  EXPECT_THAT(make(forArm()), Fails("error[arch-not-propagated]: dep (arm64)"));
+
+  const std::string mac = R"(rm -rf out; toolchain=$SOURCE_DIR/examples/toolchain/macos.cmake
+    ARCHFLAGS='-arch arm64' cmake -S src -B out --toolchain "$toolchain" )" +
+                          verifyAll() + "\"-DMORE=-DCMAKE_TOOLCHAIN_FILE=$toolchain";
+  EXPECT_THAT(run(mac + "\"; cmake --build out"),
+              Fails("error[arch-not-propagated]: dep (arm64)", "ARCHFLAGS"));
+  EXPECT_THAT(run(mac + ";-DCMAKE_OSX_ARCHITECTURES=arm64\"; cmake --build out"), IsSilent());
+}
+
 TEST_F(GateSuperbuild, AChildInASubdirectoryWhoseBuildFailsGetsItsFinding) {
   write("src/child/neon.c", "#ifndef __aarch64__\n#error needs NEON\n#endif\nint neon;\n");
   child("add_library(neon STATIC neon.c)");

@@ -51,7 +51,7 @@ class RequestCheck {
         apple_(goal_.system.format == Format::MachO) {}
 
   std::optional<Finding> run() const {
-    if (goal_.arches.empty()) return std::nullopt;
+    if (goal_.arches.empty() || !goal_.onlyAskedBy.empty()) return std::nullopt;
     // What the user gave CMake by name overrules all that is less direct.
     if (apple_ && isCachedByUser()) return ofCache();
     for (const auto source : {&RequestCheck::ofDroppedVariable, &RequestCheck::ofToolchainFile,
@@ -184,13 +184,8 @@ class RequestCheck {
   }
 
   std::optional<Finding> ofConda() const {
-    const auto [system, cpu] = StringRef(request_.condaPlatform).split('-');
-    const Format format = system == "osx" ? Format::MachO : system == "win" ? Format::Pe : Format::Elf;
-    // A recipe may build for yet another system, as that of a cross compiler's runtime does.
-    if (!inTable("osx win linux", system) || goal_.system.format != format ||
-        (!apple_ && goal_.arches != Strings{machineArch().str()}))
-      return std::nullopt;
-    const Strings wanted = expandArch(cpu == "64" ? "x86_64" : cpu == "32" ? "i386" : cpu);
+    if (!apple_ && goal_.arches != Strings{machineArch().str()}) return std::nullopt;
+    const Strings wanted = archesOfCondaPlatform(request_.condaPlatform, goal_.system.format);
     return lost(wanted, cat("conda-build's target_platform, ", request_.condaPlatform),
                 cat("pass ${CMAKE_ARGS} to cmake, and leave CC and CXX as conda-build sets them",
                     apple_ ? cat("; or configure with ", optionFor(wanted)) : ""));

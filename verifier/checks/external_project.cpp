@@ -106,14 +106,22 @@ class ExternalCheck {
     if (llvm::any_of(child.products, [&](const Product& product) { return serves(product, arch); })) return;
     // A superbuild may build for more than one target, and its toolchain file may refine the processor.
     if (goal_.byProcessor && !serves(first, machineArch())) return;
+    const std::string given = child.cached("CMAKE_OSX_ARCHITECTURES").value_or("");
+    const bool byEnvironment = !goal_.onlyAskedBy.empty();
+    if (byEnvironment && (!given.empty() || child.cache.empty())) return;
     const bool lacksToolchain =
         goal_.byProcessor && child.cached("CMAKE_TOOLCHAIN_FILE").value_or("").empty();
-    const bool byVariable = (goal_.askedByName || lacksToolchain) && !child.cache.empty();
+    const bool byVariable = (goal_.askedByName || byEnvironment || lacksToolchain) && !child.cache.empty();
     Finding finding =
         about(byVariable ? Fault::ExternalLosesArch : Fault::ExternalOfOtherArch, directory, child, arch);
     finding.arch = arch;
     finding.library = first.place.display();
-    const std::string given = child.cached("CMAKE_OSX_ARCHITECTURES").value_or("");
+    if (byEnvironment) {
+      finding.details.push_back(
+          {"wanted", cat(archList(goal_.arches), ", by ", goal_.onlyAskedBy, ", which CMake does not read")});
+      finding.fix = cat("configure with \"-DCMAKE_OSX_ARCHITECTURES=", llvm::join(goal_.arches, ";"), "\"; ",
+                        finding.fix);
+    }
     if (goal_.askedByName)
       addSetting(child, "CMAKE_OSX_ARCHITECTURES", llvm::join(goal_.arches, ";"), finding);
     if (lacksToolchain) addSetting(child, "CMAKE_TOOLCHAIN_FILE", build_.request.toolchainFile, finding);

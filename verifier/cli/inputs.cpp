@@ -192,7 +192,7 @@ class Opener {
     // Where nothing has judged a project's architecture yet.
     if (unit.claims.arches.empty() && llvm::none_of(projects, std::mem_fn(&BuildTarget::checked))) {
       const Goal goal = goalOf(build, session_.store);
-      if (!goal.byProcessor) unit.claims.arches = goal.arches;
+      if (!goal.byProcessor && goal.onlyAskedBy.empty()) unit.claims.arches = goal.arches;
     }
   }
 

@@ -1,5 +1,7 @@
 #include "plan/goal.h"
 
+#include "link/command_line.h"
+
 namespace linkproof {
 namespace {
 
@@ -18,15 +20,31 @@ void readSystemName(const Build& build, Goal& goal) {
     const std::string sdk = fileName(build.asked.sysroot).lower();
     if (system == "Darwin" && (sdk.empty() || sdk.starts_with("macosx")))
       goal.system.platform = Platform::MacOs;
+    if (!build.asked.arches.empty()) return;
+    const Strings byFlags = archesInFlags({build.request.archFlags});
+    goal.arches =
+        byFlags.empty() ? archesOfCondaPlatform(build.request.condaPlatform, Format::MachO) : byFlags;
+    if (!goal.arches.empty()) goal.onlyAskedBy = byFlags.empty() ? "target_platform" : "ARCHFLAGS";
   } else if (build.cross && inTable("Windows Linux Android FreeBSD", system)) {
     goal.system.format = system == "Windows" ? Format::Pe : Format::Elf;
-    const StringRef arch = canonicalArch(build.processor);
+    StringRef arch = canonicalArch(build.processor);
+    for (const StringRef triple : build.compilers) {
+      if (arch.empty()) arch = canonicalArch(fileName(triple).split('-').first);
+    }
     goal.byProcessor = !arch.empty() && !areKin(arch, machineArch());
     if (goal.byProcessor) goal.arches = {arch.str()};
   }
 }
 
 }  // namespace
+
+Strings archesOfCondaPlatform(StringRef platform, std::optional<Format> format) {
+  const auto [system, cpu] = platform.split('-');
+  // A recipe may build for yet another system, as that of a cross compiler's runtime does.
+  if (!format || system != (format == Format::MachO ? "osx" : format == Format::Pe ? "win" : "linux"))
+    return {};
+  return expandArch(cpu == "64" ? "x86_64" : cpu == "32" ? "i386" : cpu);
+}
 
 bool areKin(StringRef arch, StringRef other) {
   const auto family = [](StringRef name) { return name == "i386" ? "x86" : name.take_front(3); };
@@ -45,7 +63,7 @@ Goal goalOf(const Build& build, const Store& store) {
     if (goal.system.format == Format::MachO) goal.system.platform = probe.images.front().platform();
   } else if (build.probe.empty()) {
     readSystemName(build, goal);
-    if (goal.byProcessor) return goal;
+    if (!goal.arches.empty()) return goal;
   }
   goal.askedByName = !build.asked.arches.empty() && !isOpen(build.asked.arches);
   if (isOpen(build.asked.arches)) return goal;

@@ -54,7 +54,9 @@ void assignProject(Build& build, StringRef key, StringRef value) {
        {"binary-dir", &Build::binaryDirectory},
        {"source-dir", &Build::sourceDirectory},
        {"probe", &Build::probe}},
-      {{"toolchain-dirs", &Build::toolchainDirectories}, {"processor-readers", &Build::processorReaders}},
+      {{"toolchain-dirs", &Build::toolchainDirectories},
+       {"compilers", &Build::compilers},
+       {"processor-readers", &Build::processorReaders}},
       {{"cross", &Build::cross}, {"signs-later", &Build::signsLater}, {"verify-all", &Build::verifiesAll}});
 }
 

@@ -72,6 +72,7 @@ struct Build {
   Toolchain asked;    ///< as the top directory leaves it
   Request request;
   std::string processor;
+  Strings compilers;         ///< and their target triples
   Strings processorReaders;  ///< the project's files that CMake saw reading CMAKE_SYSTEM_PROCESSOR
   Strings toolchainDirectories;
   bool cross = false;
