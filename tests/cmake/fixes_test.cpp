@@ -137,5 +137,17 @@ TEST_F(Fixes, TheMachinesCopyOfTheProjectsOwnLibraryIsNoCure) {
   expectCured("source-not-compiled");
 }
 
+TEST_F(Fixes, AMethodOfTheSameNameIsNoDefinition) {
+  sh("rm src/used.c");
+  write("src/widget.cpp",
+        "struct Widget { int used(); };\nint Widget::used() { return 0; }\nstruct Other { int used() { "
+        "return 1; } };\n");
+  project(
+      "add_library(widget SHARED EXCLUDE_FROM_ALL widget.cpp)\nadd_library(user SHARED "
+      "user.c)\nverify_arch_and_symbols(user)",
+      "C CXX");
+  EXPECT_THAT(make(), AllOf(Fails("needs  used"), Lacks("  cause  ")));
+}
+
 }  // namespace
 }  // namespace linkproof

@@ -33,7 +33,7 @@ bool codeDefines(StringRef source, const Name& name) {
   }
   if (!llvm::all_of(name.scopes, [&](const std::string& scope) { return source.contains(scope); }))
     return false;
-  const StringRef word = name.base;
+  const StringRef word = StringRef(name.base).split('[').first;  // less its ABI tag
   for (size_t at = source.find(word); at != StringRef::npos && !word.empty();
        at = source.find(word, at + 1)) {
     const StringRef before = source.take_front(at);
@@ -44,7 +44,7 @@ bool codeDefines(StringRef source, const Name& name) {
     // A function's type may stand on the line above its name.
     if (start.empty() && after.ltrim().starts_with("("))
       start = before.rtrim().substr(before.rtrim().find_last_of(";{}\n") + 1);
-    if (readsAsDefinition(start, after)) return true;
+    if (readsAsDefinition(start, after) && !(name.scopes.empty() && start.ends_with("::"))) return true;
   }
   return false;
 }
@@ -61,7 +61,13 @@ bool assemblyDefines(StringRef source, const Name& name) {
 bool sourceDefines(const std::string& path, const Name& name) {
   static const Memo<std::string, std::string> texts;
   const std::string& text = texts.get(path, [&] { return readText(onDisk(path)).value_or(""); });
-  return inTable("*.s *.S *.asm", path) ? assemblyDefines(text, name) : codeDefines(text, name);
+  if (inTable("*.s *.S *.asm", path)) return assemblyDefines(text, name);
+  // C makes no mangled name, and C++ a plain one only where it says so.
+  const bool inC = inTable("*.c *.m", path);
+  const bool isFunction = text.find(cat(name.base, "(")) != std::string::npos;
+  if (inC ? name.mangled : !name.mangled && isFunction && text.find("extern \"C\"") == std::string::npos)
+    return false;
+  return codeDefines(text, name);
 }
 
 Strings sourcesOf(const BuildTarget& target) {
