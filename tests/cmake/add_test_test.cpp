@@ -31,5 +31,18 @@ TEST_F(AddTest, TheInstallTreeGetsNoHelpFromTheBuildTree) {
   EXPECT_THAT(run("test -e prefix || test -e out/install_manifest.txt"), Fails());
 }
 
+TEST_F(AddTest, TheSystemsLibraryStandsInWhereARunPathIsMissing) {
+  project(R"(add_library(z SHARED used.c)
+    set_target_properties(z PROPERTIES SOVERSION 1)
+    add_executable(app main.c)
+    target_link_libraries(app z)
+    install(TARGETS z app)
+    linkproof_add_test(NAME installed INSTALL_TREE))");
+  EXPECT_THAT(make("-DCMAKE_INSTALL_PREFIX=/opt/p"), IsSilent());
+  EXPECT_THAT(test(), Fails("[run-path-missing]", "add the run path $ORIGIN/../lib"));
+  EXPECT_THAT(make("'-DCMAKE_INSTALL_RPATH=$ORIGIN/../lib'"), IsSilent());
+  EXPECT_THAT(test(), IsSilent());
+}
+
 }  // namespace
 }  // namespace linkproof

@@ -34,12 +34,6 @@ void listSearch(const Edge& edge, Finding& finding) {
     finding.details.push_back({&place == places.data() ? "looked" : "", place});
 }
 
-std::string relativePath(StringRef from, StringRef to) {
-  std::string up;
-  for (; !isWithin(to, from); from = parentPath(from)) up += "/..";
-  return cat(up, to.substr(from.rtrim('/').size()));
-}
-
 std::string searchAdvice(const Unit& unit, const Trial& trial, const Node& user, const Edge& edge) {
   const Format format = user.image->format;
   if (const Attempt* blocker = edge.attemptWith(Outcome::NoLibrary); blocker != nullptr) {
@@ -57,10 +51,7 @@ std::string searchAdvice(const Unit& unit, const Trial& trial, const Node& user,
                " and add a run path");
   }
   if (present != nullptr && present->place.tree == unit.placeOf(user).tree) {
-    return cat("add the run path ", origin,
-               relativePath(foldedPath(parentPath(unit.placeOf(user).path)),
-                            foldedPath(parentPath(present->place.path))),
-               " to this file (INSTALL_RPATH in CMake)");
+    return runPathAdvice(runPathBetween(format, unit.placeOf(user).path, present->place.path));
   }
   if (format == Format::Elf && user.loadedBy && trial.nodes[*user.loadedBy].image->elf.runpaths) {
     return "install the library, or give this file a run path to it: the DT_RUNPATH of what loads it is not "

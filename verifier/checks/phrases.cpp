@@ -86,6 +86,19 @@ std::string inCMakeTerms(const Build& build, std::string fix) {
   return fix;
 }
 
+std::string runPathBetween(Format format, StringRef user, StringRef library) {
+  const std::string start = foldedPath(parentPath(user));
+  const std::string to = foldedPath(parentPath(library));
+  std::string path = format == Format::MachO ? "@loader_path" : "$ORIGIN";
+  StringRef from = start;
+  for (; !isWithin(to, from) && parentPath(from) != from; from = parentPath(from)) path += "/..";
+  return cat(path, StringRef(to).substr(from.rtrim('/').size()));
+}
+
+std::string runPathAdvice(StringRef runPath) {
+  return cat("add the run path ", runPath, " to this file (INSTALL_RPATH in CMake)");
+}
+
 std::string removalAdvice(const SourceLine& line, StringRef variable) {
   return cat("remove the line at ", line.display(), ", or put it inside if(NOT ", variable, ")");
 }

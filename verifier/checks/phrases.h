@@ -2,6 +2,7 @@
 #pragma once
 
 #include "finding/finding.h"
+#include "image/image.h"
 #include "tree/tree.h"
 
 namespace linkproof {
@@ -24,6 +25,10 @@ std::string hostToolAdvice(const Build& build, StringRef target, StringRef other
 
 /// A fix in the terms of a build, whose user passes no option to the verifier.
 std::string inCMakeTerms(const Build& build, std::string fix);
+
+/// The run path that leads from one file to another's directory.
+std::string runPathBetween(Format format, StringRef user, StringRef library);
+std::string runPathAdvice(StringRef runPath);
 
 /// How to stop a line from overriding a variable.
 std::string removalAdvice(const SourceLine& line, StringRef variable);

@@ -7,6 +7,7 @@ Answer findCause(const Question& question) {
   // elsewhere, a near one, the shape of the name alone, and last the text of sources.
   constexpr std::pair<StringRef, Answer (*)(const Question&)> kRanked[] = {
       {"shadowed-library", shadowedLibrary},
+      {"run-path-missing", runPathMissing},
       {"wrong-architecture", wrongArchitecture},
       {"archive-order", archiveOrder},
       {"hidden-visibility", hiddenVisibility},

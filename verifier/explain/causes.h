@@ -41,6 +41,7 @@ inline std::string foundIn(const Definition& definition) {
 }
 
 Answer shadowedLibrary(const Question& question);
+Answer runPathMissing(const Question& question);
 Answer wrongArchitecture(const Question& question);
 Answer archiveOrder(const Question& question);
 Answer hiddenVisibility(const Question& question);

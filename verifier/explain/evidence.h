@@ -17,6 +17,7 @@ enum class Relation : uint8_t {
   Unlinked,        ///< at hand, and not linked
   OtherArch,       ///< would be linked, but is for another CPU
   Shadowed,        ///< has the name of a loaded library that was found first
+  OffPath,         ///< is shipped too, and the system's library of its name was found instead
   EarlierArchive,  ///< a member of an archive that the linker had left behind
 };
 
@@ -26,6 +27,7 @@ struct Provider {
   std::string file;
   const BuildTarget* target = nullptr;
   std::string shadowedBy;
+  std::string runPath;  ///< the one that would lead to it
 
   /// The file, with its member and its target.
   std::string describe() const;

@@ -4,10 +4,12 @@
 
 #include <map>
 
+#include "checks/phrases.h"
 #include "explain/causes.h"
 #include "explain/providers.h"
 #include "image/demangle.h"
 #include "plan/settle.h"
+#include "plan/standing.h"
 
 namespace linkproof {
 namespace {
@@ -92,6 +94,17 @@ std::vector<Candidate> addShadowed(const Unit& unit, const Trial& trial, size_t 
   return searched;
 }
 
+/// Adds the files of the unit that lost to a library of the system, for want of a run path.
+void addOffPath(const Unit& unit, const Trial& trial, const Node& user, Providers& providers) {
+  for (const Edge& edge : user.edges) {
+    if (!edge.node || !trial.nodes[*edge.node].system || user.image->format == Format::Pe) continue;
+    const UnitFile* own = findInUnit(unit, user, edge.name);
+    if (own == nullptr || own->place.tree != unit.placeOf(user).tree) continue;
+    providers.addOffPath(own->place, trial.nodes[*edge.node].place.display(),
+                         runPathBetween(user.image->format, unit.placeOf(user).path, own->place.path));
+  }
+}
+
 /// From the nearest relation to the farthest, because a file keeps its first.
 std::vector<Provider> providersAround(const Unit& unit, const Trial& trial, size_t user,
                                       const Strings& linkInputs) {
@@ -103,6 +116,7 @@ std::vector<Provider> providersAround(const Unit& unit, const Trial& trial, size
   }
   addLinkInputs(unit.store(), *self.image, linkInputs, providers);
   std::vector<Candidate> searched = addShadowed(unit, trial, user, providers);
+  addOffPath(unit, trial, self, providers);
   providers.addBuildTargets();
   providers.addDirectory(self.place.parent(), self.system);
   for (const Place& directory : unit.environment.libraryPath) providers.addDirectory(directory, false);

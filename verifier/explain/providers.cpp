@@ -3,7 +3,8 @@
 namespace linkproof {
 
 void Providers::addFile(const Place& place, Relation relation, const std::string& shadowedBy) {
-  const bool atHand = relation == Relation::Unlinked || relation == Relation::Shadowed;
+  const bool atHand =
+      relation == Relation::Unlinked || relation == Relation::Shadowed || relation == Relation::OffPath;
   const Binary& binary = store_.open(place).binary;
   std::optional<const BuildTarget*> owner;
   for (const Image& image : binary.images) {
@@ -18,6 +19,12 @@ void Providers::addFile(const Place& place, Relation relation, const std::string
     if (!owner) owner = build_ != nullptr && place.tree == &disk() ? build_->ownerOf(place.path) : nullptr;
     list_.push_back({&image, fits ? relation : Relation::OtherArch, place.display(), *owner, shadowedBy});
   }
+}
+
+void Providers::addOffPath(const Place& place, const std::string& foundInstead, const std::string& runPath) {
+  const size_t before = list_.size();
+  addFile(place, Relation::OffPath, foundInstead);
+  for (Provider& provider : llvm::drop_begin(list_, before)) provider.runPath = runPath;
 }
 
 void Providers::addBuildTargets() {

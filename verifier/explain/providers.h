@@ -19,6 +19,8 @@ class Providers {
   /// its other images are added as of the wrong architecture. An image keeps its first relation.
   void addFile(const Place& place, Relation relation, const std::string& shadowedBy = "");
 
+  void addOffPath(const Place& place, const std::string& foundInstead, const std::string& runPath);
+
   /// The libraries of this build, which the user can link by name.
   void addBuildTargets();
 
