@@ -45,6 +45,12 @@ bool openAndLoad(Session& session, Progress& progress) {
   return problems.empty();
 }
 
+bool loadQuietly(Session& session) {
+  if (llvm::errorToBool(session.open()) || !llvm::expectedToOptional(openInputs(session))) return false;
+  for (Unit& unit : session.units) unit.load();
+  return session.units.size() == 1 && !session.units.front().files.empty();
+}
+
 Findings judge(const Unit& unit) {
   Findings findings = runChecks(unit);
   unit.policy->dropIgnored(findings);

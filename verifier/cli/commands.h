@@ -20,6 +20,9 @@ int checkOwnOutput(Session& link, const std::string& output, Format format);
 /// Returns whether every one could be.
 bool openAndLoad(Session& session, Progress& progress);
 
+/// The same for a look in passing, at one file. Whatever keeps that from working, a later step will report.
+bool loadQuietly(Session& session);
+
 /// Runs every check on a loaded unit, and explains what is wrong.
 Findings judge(const Unit& unit);
 

@@ -1,125 +1,12 @@
 // `linkproof link` stands in front of a linker: it sees the inputs that the output will no longer show.
-#include <llvm/Support/FileSystem.h>
-#include <llvm/Support/Program.h>
-
-#ifndef _WIN32
-#include <sys/wait.h>
-#endif
-
 #include "checks/link_inputs.h"
 #include "cli/commands.h"
+#include "cli/failed_link.h"
 #include "cli/stamp.h"
-#include "explain/explain.h"
+#include "link/execute.h"
 
 namespace linkproof {
 namespace {
-
-namespace sys = llvm::sys;
-
-std::optional<std::string> readResponseFile(const std::string& path) {
-  return readText(onDisk(path));
-}
-
-/// The command's exit status. `errorsTo`, if given, takes its standard error.
-Expected<int> execute(const Strings& command, std::optional<StringRef> errorsTo = std::nullopt) {
-  const llvm::ErrorOr<std::string> program = sys::findProgramByName(command.front());
-  if (!program) return failure(command.front(), ": cannot be run: ", program.getError().message());
-  const std::vector<StringRef> arguments(command.begin(), command.end());
-  std::vector<std::optional<StringRef>> redirects;
-  if (errorsTo) redirects = {StringRef(), StringRef(), errorsTo};
-  std::string problem;
-  const sys::ProcessInfo child =
-      sys::ExecuteNoWait(*program, arguments, std::nullopt, redirects, 0, &problem);
-  if (child.Pid == sys::ProcessInfo::InvalidPid)
-    return failure(command.front(), ": cannot be run: ", problem);
-#ifdef _WIN32
-  return sys::Wait(child, std::nullopt).ReturnCode;
-#else
-  // LLVM's Wait folds 126, 127 and signals into one value.
-  int status = 0;
-  while (waitpid(child.Pid, &status, 0) < 0 && errno == EINTR) {
-  }
-  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-#endif
-}
-
-// A compiler driver adds libraries and directories of its own, and with -### it prints its linker's
-// command without running it. Only a failed link pays for the question.
-std::vector<Strings> linkerCommands(const Strings& command) {
-  const std::optional<size_t> driver = findDriver(command);
-  if (!driver) return {};
-  Strings question(command.begin() + static_cast<std::ptrdiff_t>(*driver), command.end());
-  if (isLinker(question.front())) return {question};
-  question.emplace_back("-###");
-  llvm::SmallString<128> answerPath;
-  if (sys::fs::createTemporaryFile("linkproof", "txt", answerPath)) return {};
-  llvm::consumeError(execute(question, answerPath.str()).takeError());
-  const std::string answer = readText(onDisk(answerPath)).value_or("");
-  if (sys::fs::remove(answerPath)) return {};
-  std::vector<Strings> commands;
-  for (const StringRef line : lines(answer)) {
-    Strings words = splitWords(line);
-    if (!words.empty() && isLinker(words.front())) commands.push_back(std::move(words));
-  }
-  return commands;
-}
-
-Findings explainFailure(const Session& session, const Link& asGiven, const std::string& user) {
-  std::vector<Link> links;
-  for (const Strings& command : linkerCommands(session.options.linkCommand)) {
-    std::optional<LinkLine> line = llvm::expectedToOptional(parseLinkLine(command, readResponseFile));
-    if (!line) continue;
-    line->output = asGiven.line.output;
-    if (!asGiven.line.linker.empty()) line->linker = asGiven.line.linker;
-    line->format = asGiven.format;
-    line->hasSources = asGiven.line.hasSources;
-    // GCC passes its inputs on in a response file of its own, which is gone by now.
-    if (llvm::any_of(line->items, [](const LinkItem& item) { return item.name.starts_with("@"); })) {
-      llvm::erase_if(line->items, [](const LinkItem& item) { return item.name.starts_with("@"); });
-      line->items.insert(line->items.begin(), asGiven.line.items.begin(), asGiven.line.items.end());
-      llvm::append_range(line->libraryDirectories, asGiven.line.libraryDirectories);
-      if (!line->allowsUndefined) line->allowsUndefined = asGiven.line.allowsUndefined;
-    }
-    links.push_back(findInputs(std::move(*line), {.arches = asGiven.arches}, session.store));
-  }
-  if (links.empty()) links.emplace_back(asGiven).notFound.emplace_back("the compiler's own libraries");
-
-  Findings findings;
-  for (Link& link : links) {
-    // A library that exists only for another CPU is why -l found nothing.
-    Link passedOver = link;
-    passedOver.inputs = link.passedOver;
-    llvm::move(checkLinkInputs(passedOver, user, session.buildOrNull()), std::back_inserter(findings));
-    llvm::move(explainLinkFailure(link, user, session.buildOrNull(), session.store),
-               std::back_inserter(findings));
-  }
-  llvm::erase_if(findings, [&](const Finding& finding) {
-    return session.policy.allows(finding.rawSymbol) && !finding.rawSymbol.empty();
-  });
-  return findings;
-}
-
-/// In a build, an input for another CPU is one fault, however many symbols went missing with it.
-void foldIntoInputs(Findings& findings) {
-  std::map<size_t, Strings> lost;
-  for (Finding& finding : findings) {
-    const auto input = llvm::find_if(findings, [&](const Finding& other) {
-      return other.fault == Fault::InputOfOtherArch && other.arch == finding.arch &&
-             !finding.definer.empty() && other.library.starts_with(finding.definer);
-    });
-    if (input == findings.end()) {
-      finding.definer.clear();
-    } else {
-      lost[static_cast<size_t>(input - findings.begin())].push_back(finding.symbol);
-    }
-  }
-  for (auto& [index, symbols] : lost) {
-    findings[index].details.push_back({"needs", abridged(symbols)});
-    findings[index].symbols = std::move(symbols);
-    findings[index].cause = "wrong-architecture";
-  }
-  llvm::erase_if(findings, [](const Finding& finding) { return !finding.definer.empty(); });
-}
 
 Error record(const Link& link, const std::string& factsDirectory) {
   Strings paths;

@@ -2,7 +2,6 @@
 // rest of the build is still to come, so this reports only what nothing there can mend.
 #include "checks/checks.h"
 #include "cli/commands.h"
-#include "cli/inputs.h"
 #include "project/post_build.h"
 #include "target/hosts.h"
 
@@ -44,13 +43,6 @@ void keepWhatStays(const Unit& unit, const BuildTarget& target, Findings& findin
   });
 }
 
-/// Loads one file. Whatever keeps that from working, the later step will report.
-bool load(Session& session) {
-  if (llvm::errorToBool(session.open()) || !llvm::expectedToOptional(openInputs(session))) return false;
-  for (Unit& unit : session.units) unit.load();
-  return session.units.size() == 1 && !session.units.front().files.empty();
-}
-
 }  // namespace
 
 int checkOwnOutput(Session& link, const std::string& output, Format format) {
@@ -60,7 +52,7 @@ int checkOwnOutput(Session& link, const std::string& output, Format format) {
   // The build's facts grow with the project, and add nothing to an ELF file that loads as it stands.
   if (options.together && format == Format::Elf) {
     Session quick(options);
-    if (load(quick) && runChecks(quick.units.front()).empty()) return kPassed;
+    if (loadQuietly(quick) && runChecks(quick.units.front()).empty()) return kPassed;
   }
   if (llvm::errorToBool(link.openBuild(output))) return kPassed;
   const BuildTarget* owner = link.build ? link.build->ownerOf(output) : nullptr;
@@ -68,7 +60,7 @@ int checkOwnOutput(Session& link, const std::string& output, Format format) {
   options.paths = owner->files;
   Session session(options);
   session.build = link.build;
-  if (!load(session)) return kPassed;
+  if (!loadQuietly(session)) return kPassed;
   const Unit& unit = session.units.front();
   Report report{judge(unit), {unit.files.front().place.display()}};
   keepWhatStays(unit, *unit.build->named(owner->name), report.findings);
