@@ -149,5 +149,18 @@ TEST_F(Fixes, AMethodOfTheSameNameIsNoDefinition) {
   EXPECT_THAT(make(), AllOf(Fails("needs  used"), Lacks("  cause  ")));
 }
 
+TEST_F(Fixes, AProgramsLinkFailsOnWhatItsLibraryImports) {
+  write("src/user.c", "int used(void), callback(void); int user(void) { return used() + callback(); }");
+  write("src/app.c", "int user(void); int callback(void) { return 0; } int main(void) { return user(); }");
+  project(R"(add_library(used SHARED used.c)
+    add_library(user SHARED user.c)
+    add_executable(app app.c)
+    target_link_libraries(app user)
+    verify_arch_and_symbols(app))");
+  EXPECT_THAT(make(), AllOf(Fails("libuser.so (x86_64) will not load", "needs  used"),
+                            Lacks("needs  callback"), Lacks("more symbol")));
+  expectCured("library-not-linked");
+}
+
 }  // namespace
 }  // namespace linkproof

@@ -1,5 +1,6 @@
 #include "cli/failed_link.h"
 
+#include <llvm/ADT/StringSet.h>
 #include <llvm/Support/FileSystem.h>
 
 #include "checks/link_inputs.h"
@@ -33,6 +34,35 @@ std::vector<Strings> linkerCommands(const Strings& command) {
   return commands;
 }
 
+/// An ELF program's link fails too on what its shared libraries import. The fault is then a library's.
+Findings explainByLibraries(const Session& session, const Link& link) {
+  if (link.format != Format::Elf || link.line.shared || !session.build) return {};
+  Findings findings;
+  for (const LinkInput& input : link.inputs) {
+    const BuildTarget* owner = session.build->ownerOf(input.place.path);
+    if (owner == nullptr || owner->type != "SHARED_LIBRARY") continue;
+    Options options = session.options;
+    options.paths = owner->files;
+    options.together = false;
+    Session alone(options);
+    alone.build = session.build;
+    if (loadQuietly(alone)) llvm::move(judge(alone.units.front()), std::back_inserter(findings));
+  }
+  llvm::erase_if(findings, [](const Finding& finding) { return finding.fault != Fault::SymbolMissing; });
+  if (findings.empty()) return {};
+  llvm::StringSet<> defined;
+  for (const LinkInput& input : link.inputs) {
+    for (const Image& image : input.file->binary.images) {
+      if (!image.symbols) continue;
+      image.symbols->forEach([&](const Symbol& symbol) {
+        if (symbol.defined && symbol.exported) defined.insert(symbol.name);
+      });
+    }
+  }
+  llvm::erase_if(findings, [&](const Finding& finding) { return defined.contains(finding.rawSymbol); });
+  return findings;
+}
+
 }  // namespace
 
 Findings explainFailure(const Session& session, const Link& asGiven, const std::string& user) {
@@ -63,6 +93,7 @@ Findings explainFailure(const Session& session, const Link& asGiven, const std::
     llvm::move(checkLinkInputs(passedOver, user, session.buildOrNull()), std::back_inserter(findings));
     llvm::move(explainLinkFailure(link, user, session.buildOrNull(), session.store),
                std::back_inserter(findings));
+    if (findings.empty()) findings = explainByLibraries(session, link);
   }
   llvm::erase_if(findings, [&](const Finding& finding) {
     return session.policy.allows(finding.rawSymbol) && !finding.rawSymbol.empty();
