@@ -134,6 +134,8 @@ TEST_F(Fixes, TheMachinesCopyOfTheProjectsOwnLibraryIsNoCure) {
     add_library(m MODULE m.c)
     target_link_libraries(m PRIVATE z)
     verify_arch_and_symbols(m))");
+  EXPECT_THAT(make("-DCMAKE_BUILD_TYPE=Debug -DCMAKE_DEBUG_POSTFIX=d"), Fails("[source-not-compiled]"));
+  sh("rm -r out");
   expectCured("source-not-compiled");
 }
 

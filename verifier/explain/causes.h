@@ -40,6 +40,9 @@ inline std::string foundIn(const Definition& definition) {
   return cat(definition.name.text, " in ", definition.provider->describe());
 }
 
+/// Whether a file that lies among the sources of what is linked, and is not compiled, defines the name.
+bool isDefinedBesideSources(const Question& question);
+
 Answer shadowedLibrary(const Question& question);
 Answer runPathMissing(const Question& question);
 Answer wrongArchitecture(const Question& question);

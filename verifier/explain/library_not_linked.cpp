@@ -22,7 +22,8 @@ bool isTwin(const Question& question, const BuildTarget* library) {
 
 /// The machine may have an older build of one of the project's own libraries.
 bool isInstalledCopy(const Question& question, const Provider& provider) {
-  return question.build != nullptr && provider.target == nullptr &&
+  if (question.build == nullptr || provider.target != nullptr) return false;
+  return isDefinedBesideSources(question) ||
          llvm::any_of(question.build->targets, [&](const BuildTarget& target) {
            return target.isCompiled() && target.isLibrary() && !target.files.empty() &&
                   fileStem(target.files.front()) == fileStem(provider.file);

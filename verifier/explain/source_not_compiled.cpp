@@ -12,6 +12,7 @@ namespace {
 struct Stray {
   std::string path;
   const BuildTarget* target;  ///< the one that it lies nearest to
+  bool isBeside;              ///< in one directory with that target's sources
 };
 
 void addSourcesIn(const Build& build, const std::string& directory, size_t depth, Strings& paths) {
@@ -45,7 +46,7 @@ std::vector<Stray> straysOf(const Build& build, const BuildTarget& root) {
       for (const std::string& directory : depth == 0 ? directories : std::set{target->directory})
         addSourcesIn(build, directory, depth, paths);
       for (const std::string& path : paths) {
-        if (seen.insert(path).second) strays.push_back({path, target});
+        if (seen.insert(path).second) strays.push_back({path, target, depth == 0});
       }
     }
   }
@@ -81,6 +82,11 @@ std::optional<SourceLine> choosingLine(const Build& build, const Stray& stray) {
 }
 
 }  // namespace
+
+bool isDefinedBesideSources(const Question& question) {
+  const Stray* stray = strayDefining(question);
+  return stray != nullptr && stray->isBeside;
+}
 
 Answer sourcesForOtherCpu(const Question& question) {
   if (question.format != Format::MachO || question.build == nullptr) return std::nullopt;
