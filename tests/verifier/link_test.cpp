@@ -51,6 +51,7 @@ TEST_F(Linking, GnuLdPassesOverAnotherCpu) {
 TEST_F(Linking, OutputAndStatusPassThrough) {
   EXPECT_THAT(run("linkproof link -- sh -c 'echo said; exit 7' 2>/dev/null"), Exits(7, "said"));
   EXPECT_THAT(run("linkproof link -- sh -c 'exit 127' || echo $?"), Exits(0, "127"));
+  EXPECT_THAT(run("env --ignore-signal=CHLD linkproof link -- sh -c 'exit 3'"), Exits(3));
   EXPECT_THAT(run("linkproof link -- no-such-linker"), Exits(2, "no-such-linker: cannot be run"));
 }
 

@@ -4,6 +4,8 @@
 
 #ifndef _WIN32
 #include <sys/wait.h>
+
+#include <csignal>
 #endif
 
 #include "tree/tree.h"
@@ -22,6 +24,10 @@ Expected<int> execute(const Strings& command, std::optional<StringRef> errorsTo)
   const std::vector<StringRef> arguments(command.begin(), command.end());
   std::vector<std::optional<StringRef>> redirects;
   if (errorsTo) redirects = {StringRef(), StringRef(), errorsTo};
+#ifndef _WIN32
+  // Where that signal is ignored, the system discards the child's status.
+  std::signal(SIGCHLD, SIG_DFL);
+#endif
   std::string problem;
   const sys::ProcessInfo child =
       sys::ExecuteNoWait(*program, arguments, std::nullopt, redirects, 0, &problem);
@@ -32,7 +38,8 @@ Expected<int> execute(const Strings& command, std::optional<StringRef> errorsTo)
 #else
   // LLVM's Wait folds 126, 127 and signals into one value.
   int status = 0;
-  while (waitpid(child.Pid, &status, 0) < 0 && errno == EINTR) {
+  while (waitpid(child.Pid, &status, 0) < 0) {
+    if (errno != EINTR) return failure(command.front(), ": its exit status was lost");
   }
   return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 #endif
