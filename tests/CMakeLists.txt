@@ -24,7 +24,7 @@ set(not_here "Differential.Dyld")
 if(APPLE)
   set(not_here "")
 endif()
-gtest_discover_tests(linkproof_tests TEST_FILTER "-${needs_conda}:Corpus.*:Judges.*:${not_here}"
+gtest_discover_tests(linkproof_tests TEST_FILTER "-${needs_conda}:Corpus.*:Judges.*:Projects.*:Mutants.*:${not_here}"
                      DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 
 # Runs the tests that match `filter` again as one test, in the environment that follows.
@@ -37,6 +37,8 @@ add_suite(Conda.Peers conda "${needs_conda}")
 add_suite(Conda.PropagationWithLd64 conda "Propagation.*" LINKPROOF_TEST_LD64=1)
 add_suite(Corpus corpus "Corpus.*")
 add_suite(Corpus.Judges corpus "Judges.*")
+add_suite(Corpus.Projects corpus "Projects.*")
+add_suite(Corpus.Mutants corpus "Mutants.*")
 add_suite(Long.Differential long "Differential.*:-${not_here}" LINKPROOF_TEST_SCALE=50)
 
 # Every CMake test runs with this CMake and Ninja. Each other CMake and generator runs in CI once, and
