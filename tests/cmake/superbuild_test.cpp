@@ -60,8 +60,8 @@ TEST_F(GateSuperbuild, TheRequestMayBeACompilersNameOrInTheEnvironment) {
 }
 
 TEST_F(GateSuperbuild, AChildInASubdirectoryWhoseBuildFailsGetsItsFinding) {
-  write("src/child/neon.c", "#ifndef __aarch64__\n#error needs NEON\n#endif\nint neon;\n");
-  child("add_library(neon STATIC neon.c)");
+  write("src/child/neon.c", "#ifndef __aarch64__\n#error needs NEON\n#endif\nint main(void) {}\n");
+  child("add_executable(neon neon.c)");
   write("src/third/CMakeLists.txt", R"(include(ExternalProject)
     ExternalProject_Add(dep SOURCE_DIR "${CMAKE_SOURCE_DIR}/child" INSTALL_COMMAND "" CMAKE_ARGS -DPASSED=1 ${MORE}))");
   project("add_subdirectory(third)\nverify_arch_propagation()", "NONE");

@@ -19,6 +19,7 @@ void preferLibraries(Child& child) {
 struct Plan {
   Strings flags;
   Strings libraries;
+  bool compiles = false;
   bool hasMore = false;  ///< it builds external projects of its own
 
   void read(const std::string& path) {
@@ -26,7 +27,9 @@ struct Plan {
     if (!inTable("*.ninja flags.make cmake_clean.cmake", name)) return;
     const std::string text = readText(onDisk(path)).value_or("");
     hasMore = hasMore || StringRef(text).contains("-complete");
+    compiles = compiles || name == "flags.make";
     for (StringRef line : lines(text)) {
+      compiles = compiles || (line.starts_with("build ") && line.contains("_COMPILER_"));
       const auto [variable, value] = line.split(" =");
       // For several architectures, a Makefile has the flags of each alone as well.
       if (inTable("FLAGS C_FLAGS CXX_FLAGS", variable)) addOnce(flags, value.str());
@@ -83,8 +86,7 @@ Children plannedChildren(const std::string& top, const Store& store) {
       probe = &store.open(onDisk(entry.path)).binary;
     plan.read(entry.path);
   }
-  const bool compiles = !plan.flags.empty() || !plan.libraries.empty();
-  if (probe == nullptr || probe->images.empty() || !compiles || plan.hasMore) return {};
+  if (probe == nullptr || probe->images.empty() || !plan.compiles || plan.hasMore) return {};
 
   const Format format = probe->images.front().format;
   Strings arches = plan.flags.empty() ? probe->arches() : Strings();
