@@ -55,7 +55,8 @@ TEST_F(GateOutputs, APostBuildStepMayStillMendIt) {
   sh("mkdir far; gcc -shared -fPIC src/used.c -o far/libused.so");
   plainProject(R"(add_executable(app main.c)
     target_link_libraries(app "-L\"${CMAKE_SOURCE_DIR}/../far\"" -lused)
-    set_target_properties(app PROPERTIES BUILD_RPATH $ORIGIN))");
+    set_target_properties(app PROPERTIES BUILD_RPATH $ORIGIN)
+    add_custom_command(TARGET app POST_BUILD COMMAND strip $<TARGET_FILE:app>))");
   ASSERT_THAT(configure(verifyAll()), Exits(0));
   EXPECT_THAT(build("--target app"), Fails("error[library-not-found]"));
   append(

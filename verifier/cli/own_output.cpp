@@ -2,6 +2,7 @@
 // rest of the build is still to come, so this reports only what nothing there can mend.
 #include "checks/checks.h"
 #include "cli/commands.h"
+#include "link/command_line.h"
 #include "project/post_build.h"
 #include "target/hosts.h"
 
@@ -33,7 +34,11 @@ void keepWhatStays(const Unit& unit, const BuildTarget& target, Findings& findin
   });
   if (findings.empty()) return;
   // A post-build step may copy a library into place, sign a file or join its slices. Few add a library.
-  const Strings steps = postBuildCommands(*unit.build);
+  Strings steps = postBuildCommands(*unit.build);
+  llvm::erase_if(steps, [](StringRef step) {
+    const Strings words = splitWords(step);
+    return words.empty() || inTable("*strip dsymutil", fileName(words.front()));
+  });
   const bool relinks = llvm::any_of(steps, [](StringRef step) {
     return step.contains("patchelf") || step.contains("install_name_tool") ||
            step.contains("install-name-tool");
