@@ -112,6 +112,18 @@ TEST_F(GateRequest, APresetOrAToolchainFileAsks) {
   EXPECT_THAT(make(), IsSilent());
 }
 
+TEST_F(GateRequest, ACacheScriptAsks) {
+  write("init.cmake", "set(CMAKE_OSX_ARCHITECTURES arm64 CACHE STRING \"\")");
+  for (const std::string how : {"", " CACHE STRING \"\" FORCE"}) {
+    top("", "set(CMAKE_OSX_ARCHITECTURES x86_64" + how + ")");
+    EXPECT_THAT(fresh(intelMac_ + verifyAll() + "-C init.cmake"), Fails(kLost, "CMakeLists.txt:5"));
+    EXPECT_THAT(configure(), Fails(kLost));
+    top("set(CMAKE_OSX_ARCHITECTURES arm64 CACHE STRING \"The default\")",
+        "set(CMAKE_OSX_ARCHITECTURES x86_64" + how + ")");
+    EXPECT_THAT(fresh(intelMac_ + verifyAll()), IsSilent()) << "nobody else asked";
+  }
+}
+
 TEST_F(GateRequest, AProcessorWithoutItsCompiler) {
   top("", "");
   EXPECT_THAT(fresh(verifyAll() + "-DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64"),

@@ -63,10 +63,22 @@ class RequestCheck {
   }
 
  private:
+  bool projectMayHaveCachedIt() const {
+    const auto caches = [&](const Call& call) {
+      const bool isOwn =
+          !call.afterProject || archesSetBy(call).empty() || archesSetBy(call) == archesIn(request_.cached);
+      return has(call, "CACHE") && isOwn;
+    };
+    return llvm::any_of(ofTop_, caches) || !callsIn(request_.toolchainFile, "set", kVariable).empty() ||
+           llvm::any_of(callsIn(joinPath(build_.sourceDirectory, "CMakeLists.txt")),
+                        [](const Call& call) { return call.command == "include" && !call.afterProject; });
+  }
+
   /// A project's own default takes over the entry's help text, but not its value.
   bool isCachedByUser() const {
     return !archesIn(request_.cached).empty() &&
-           (request_.cachedByUser || llvm::any_of(ofTop_, [&](const Call& call) {
+           (request_.cachedByUser || (request_.cachedAtStart && !projectMayHaveCachedIt()) ||
+            llvm::any_of(ofTop_, [&](const Call& call) {
               return isWeakCacheEntry(call) && !call.afterProject && call.onApple &&
                      !archesSetBy(call).empty() && archesSetBy(call) != archesIn(request_.cached);
             }));

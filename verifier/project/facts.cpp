@@ -46,7 +46,7 @@ void assignProject(Build& build, StringRef key, StringRef value) {
              {"arch-variable", &R::variable},
              {"arch-lookalikes", &R::lookalikes},
              {"arch-set-in", &R::setIn}},
-            {{"arch-cached-by-user", &R::cachedByUser}});
+            {{"arch-cached-by-user", &R::cachedByUser}, {"arch-cached-at-start", &R::cachedAtStart}});
   assign<Build>(
       build, key, value,
       {{"name", &Build::name},

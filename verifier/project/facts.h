@@ -61,6 +61,7 @@ struct Request {
   std::string condaPlatform;
   std::string toolchainFile;
   bool cachedByUser = false;
+  bool cachedAtStart = false;  ///< by a cache script, or by the project before LinkProof was loaded
 };
 
 struct Build {
