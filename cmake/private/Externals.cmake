@@ -59,7 +59,8 @@ function(_linkproof_check_external project)
   _linkproof_early_script("${project}" script)
   list(JOIN command "]==] [==[" words)
   file(WRITE "${script}" "execute_process(COMMAND [==[${words}]==] --early RESULT_VARIABLE status)\n"
-       "if(NOT status EQUAL 0)\n  message(FATAL_ERROR [==[LinkProof: ${project} is not built; see above.]==])\nendif()\n")
+       "if(NOT status EQUAL 0)\n"
+       "  message(FATAL_ERROR [==[LinkProof: ${project} is not built; see above.]==])\nendif()\n")
 
   set(name linkproof_external_${project})
   _linkproof_completion_file("${project}" complete)

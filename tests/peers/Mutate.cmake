@@ -42,7 +42,8 @@ function(mutate_apply kind target item)
     mutate_remove(${target} LINK_LIBRARIES "${item}")
     mutate_remove(${target} INTERFACE_LINK_LIBRARIES "${item}")
     if(TARGET "${item}") # its headers stay
-      target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:$<TARGET_PROPERTY:${item},INTERFACE_INCLUDE_DIRECTORIES>>")
+      target_include_directories(${target} PUBLIC
+                                 "$<BUILD_INTERFACE:$<TARGET_PROPERTY:${item},INTERFACE_INCLUDE_DIRECTORIES>>")
     endif()
   elseif(kind STREQUAL "hide")
     # A symbol gets the strictest visibility that any object gives it.
