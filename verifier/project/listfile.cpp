@@ -69,9 +69,9 @@ std::vector<Call> callsIn(const std::string& path) {
   std::vector<Call> calls;
   std::vector<bool> blocks = {true};  // whether each open one runs
   Call next{.where = {path}};
-  for (const char* counted = text.data(); skipBlanks(text), !text.empty();) {
-    next.where.line += static_cast<size_t>(std::count(counted, text.data(), '\n'));
-    counted = text.data();
+  for (StringRef last = text; skipBlanks(text), !text.empty();) {
+    next.where.line += last.drop_back(text.size()).count('\n');
+    last = text;
     next.command = takeUntil(text, "( \t\r\n").lower();
     text = text.ltrim(" \t");
     if (!text.consume_front("(")) continue;
