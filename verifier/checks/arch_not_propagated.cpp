@@ -34,14 +34,14 @@ class ConfigurationCheck {
       if (role == Role::HostTool) continue;
       checkArches(target, role);
       checkSdk(target);
+      if (role != Role::Product) continue;
       // One of a pair takes its own libraries into its own slices only.
       Goal own = goal_;
-      llvm::erase_if(own.arches, [&](const std::string& arch) {
-        return llvm::is_contained(lacking(target), arch) && isOneOfAPair(target, arch);
-      });
-      if (role == Role::Product)
-        llvm::move(checkKnownInputs(build_, target, own, /*built=*/false, store_),
-                   std::back_inserter(findings_));
+      for (const std::string& arch : lacking(target)) {
+        if (isOneOfAPair(target, arch)) llvm::erase(own.arches, arch);
+      }
+      llvm::move(checkKnownInputs(build_, target, own, /*built=*/false, store_),
+                 std::back_inserter(findings_));
     }
     return std::move(findings_);
   }

@@ -15,12 +15,11 @@ bool mayBeCompleted(const Build& build, const BuildTarget& target, const Trial& 
   return llvm::any_of(build.targets, [&](const BuildTarget& other) {
     if (&other == &target) return false;
     if (llvm::is_contained(other.links, target.name)) return true;
+    if (other.type != "EXECUTABLE") return false;
     const std::string links = StringRef(llvm::join(other.links, " ")).lower();
     const auto embeds = [&](const HostKind* host) { return StringRef(links).contains(host->name); };
-    return other.type == "EXECUTABLE" &&
-           (trial.hostKnown ? llvm::any_of(trial.target.hosts, embeds)
-                            : other.exports || links.find("dynamic") != std::string::npos ||
-                                  trial.target.format == Format::MachO);
+    if (trial.hostKnown) return llvm::any_of(trial.target.hosts, embeds);
+    return other.exports || StringRef(links).contains("dynamic") || trial.target.format == Format::MachO;
   });
 }
 

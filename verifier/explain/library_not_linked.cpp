@@ -59,9 +59,10 @@ Answer libraryNotLinked(const Question& question) {
   // A loaded library can be the answer too: a two-level import is sought in one library only.
   const Definition* found = question.evidence.exact(question.name, [&](const Definition& definition) {
     const Provider& provider = *definition.provider;
-    if (provider.relation == Relation::Unlinked && isInstalledCopy(question, provider)) return false;
-    if (provider.relation == Relation::Unlinked)
-      return (definition.exported || definition.external) && !isTwin(question, provider.target);
+    if (provider.relation == Relation::Unlinked) {
+      return (definition.exported || definition.external) && !isInstalledCopy(question, provider) &&
+             !isTwin(question, provider.target);
+    }
     if (provider.relation != Relation::Linked || provider.image->format == Format::Elf ||
         !provider.image->isLoadable())
       return false;
