@@ -1,4 +1,4 @@
-# Writes what the build knows for the verifier, which does all the judging. verifier/project/facts.h
+# Writes what the build knows for the verifier, which does all the judging. verifier/build/facts.h
 # describes the format.
 
 function(_linkproof_project_facts out)

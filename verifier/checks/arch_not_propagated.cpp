@@ -20,7 +20,7 @@ StringRef sdkKind(StringRef sysroot) {
 class ConfigurationCheck {
  public:
   ConfigurationCheck(const Build& build, const Store& store)
-      : build_(build), store_(store), goal_(goalOf(build, store)) {
+      : build_(build), store_(store), requested_(requestedArchs(build, store)) {
     for (const BuildTarget& target : build.targets) {
       for (const std::string& link : target.links) users_[link].push_back(&target);
     }
@@ -36,7 +36,7 @@ class ConfigurationCheck {
       checkSdk(target);
       if (role != Role::Product) continue;
       // One of a pair takes its own libraries into its own slices only.
-      Goal own = goal_;
+      RequestedArchs own = requested_;
       for (const std::string& arch : lacking(target)) {
         if (isOneOfAPair(target, arch)) llvm::erase(own.arches, arch);
       }
@@ -59,8 +59,8 @@ class ConfigurationCheck {
   Strings lacking(const BuildTarget& target) const {
     const Strings arches = archesOf(target);
     Strings missing;
-    if (isOpen(target.toolchain.arches) || (arches.empty() && !goal_.askedByName)) return missing;
-    llvm::copy_if(goal_.arches, std::back_inserter(missing),
+    if (isOpen(target.toolchain.arches) || (arches.empty() && !requested_.askedByName)) return missing;
+    llvm::copy_if(requested_.arches, std::back_inserter(missing),
                   [&](const std::string& arch) { return !llvm::is_contained(arches, arch); });
     return missing;
   }
@@ -73,7 +73,7 @@ class ConfigurationCheck {
     const auto users = users_.find(target.name);
     if (users == users_.end()) {
       const bool forThisMachine =
-          arches.empty() || (target.type == "EXECUTABLE" && arches == Strings{machineArch().str()});
+          arches.empty() || (target.type == TargetType::Executable && arches == Strings{machineArch().str()});
       return forThisMachine ? Role::MaybeHostTool : Role::Product;
     }
     Role role = Role::HostTool;
@@ -85,8 +85,8 @@ class ConfigurationCheck {
   /// link then tells whether each slice binds.
   bool isOneOfAPair(const BuildTarget& target, const std::string& arch) const {
     const auto isPart = [&](const BuildTarget* other) {
-      return other != nullptr && other->type == "STATIC_LIBRARY" && !lacking(*other).empty() &&
-             lacking(*other).size() < goal_.arches.size();
+      return other != nullptr && other->type == TargetType::StaticLibrary && !lacking(*other).empty() &&
+             lacking(*other).size() < requested_.arches.size();
     };
     const auto users = users_.find(target.name);
     return isPart(&target) && users != users_.end() &&
@@ -126,11 +126,11 @@ class ConfigurationCheck {
       Finding finding = about(
           role == Role::MaybeHostTool ? Fault::TargetMayBeHostTool : Fault::TargetLosesArch, target, arch);
       finding.details.insert(finding.details.end(),
-                             {{"got", archList(arches)}, {"wanted", archList(goal_.arches)}});
+                             {{"got", archList(arches)}, {"wanted", archList(requested_.arches)}});
       const std::string property =
           cat("set_target_properties(", target.name, " PROPERTIES OSX_ARCHITECTURES \"",
-              llvm::join(goal_.arches, ";"), "\")");
-      finding.fix = !goal_.askedByName
+              llvm::join(requested_.arches, ";"), "\")");
+      finding.fix = !requested_.askedByName
                         ? "remove the --target or -arch from its compile options"
                         : cat(overrideAdvice(target, "CMAKE_OSX_ARCHITECTURES",
                                              "find what overrides CMAKE_OSX_ARCHITECTURES for it"),
@@ -150,9 +150,9 @@ class ConfigurationCheck {
       finding.group = target.directory;
       findings_.push_back(std::move(finding));
     };
-    Version floor = goal_.system.floor;
-    if (floor && goal_.arches.size() == 1 && goal_.system.platform == Platform::MacOs)
-      floor = std::max(floor, oldestMacOs(goal_.arches[0]));
+    Version floor = requested_.system.floor;
+    if (floor && requested_.arches.size() == 1 && requested_.system.platform == Platform::MacOs)
+      floor = std::max(floor, oldestMacOs(requested_.arches[0]));
     if (floor && Version::parse(target.toolchain.minOs).value_or(Version{}) > floor) {
       differs(Fault::TargetTooNew, "CMAKE_OSX_DEPLOYMENT_TARGET", target.toolchain.minOs, build_.asked.minOs);
     }
@@ -165,7 +165,7 @@ class ConfigurationCheck {
 
   const Build& build_;
   const Store& store_;
-  Goal goal_;
+  RequestedArchs requested_;
   std::map<std::string, std::vector<const BuildTarget*>> users_;
   Findings findings_;
 };

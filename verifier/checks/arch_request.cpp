@@ -45,13 +45,13 @@ class RequestCheck {
   RequestCheck(const Build& build, const Store& store)
       : build_(build),
         request_(build.request),
-        goal_(goalOf(build, store)),
+        requested_(requestedArchs(build, store)),
         probed_(store.open(onDisk(build.probe)).binary.arches()),
         ofTop_(callsIn(joinPath(build.sourceDirectory, "CMakeLists.txt"), "set unset", kVariable)),
-        apple_(goal_.system.format == Format::MachO) {}
+        apple_(requested_.system.format == Format::MachO) {}
 
   std::optional<Finding> run() const {
-    if (goal_.arches.empty() || !goal_.onlyAskedBy.empty()) return std::nullopt;
+    if (requested_.arches.empty() || !requested_.onlyAskedBy.empty()) return std::nullopt;
     // What the user gave CMake by name overrules all that is less direct.
     if (apple_ && isCachedByUser()) return ofCache();
     for (const auto source : {&RequestCheck::ofDroppedVariable, &RequestCheck::ofToolchainFile,
@@ -95,7 +95,7 @@ class RequestCheck {
     }
     llvm::erase_if(calls, isWeakCacheEntry);
     const auto exact =
-        llvm::find_if(calls, [&](const Call& call) { return archesSetBy(call) == goal_.arches; });
+        llvm::find_if(calls, [&](const Call& call) { return archesSetBy(call) == requested_.arches; });
     if (exact != calls.end()) return *exact;
     if (!calls.empty()) return calls.front();
     if (request_.setIn.empty()) return std::nullopt;
@@ -105,7 +105,7 @@ class RequestCheck {
   Finding about(Fault fault, const Strings& arches, const std::string& wanted, std::string fix,
                 const std::optional<SourceLine>& line = std::nullopt) const {
     Finding finding(fault, build_.name, "", {archList(arches)});
-    finding.details = {{"wanted", wanted}, {"got", archList(goal_.arches)}};
+    finding.details = {{"wanted", wanted}, {"got", archList(requested_.arches)}};
     if (line) finding.details.push_back({"at", line->display()});
     finding.definedAt = line.value_or(SourceLine{joinPath(build_.sourceDirectory, "CMakeLists.txt")});
     finding.fix = std::move(fix);
@@ -115,11 +115,11 @@ class RequestCheck {
   /// `handOver` is the fix if no line of the project is in the way.
   std::optional<Finding> lost(const Strings& wanted, const std::string& source,
                               const std::string& handOver) const {
-    const Strings lacking = without(wanted, goal_.arches);
+    const Strings lacking = without(wanted, requested_.arches);
     if (lacking.empty()) return std::nullopt;
     const std::string text = cat(archList(wanted), ", by ", source);
     const std::optional<Call> call =
-        apple_ && (goal_.askedByName || handOver.empty()) ? overrider() : std::nullopt;
+        apple_ && (requested_.askedByName || handOver.empty()) ? overrider() : std::nullopt;
     if (!call) {
       return about(
           Fault::RequestLost, lacking, text,
@@ -139,15 +139,15 @@ class RequestCheck {
     const std::string source = cat(kVariable, " in the cache");
     if (auto finding = lost(wanted, source, "")) return finding;
     // Before project(), a project says what it is. After it, the compiler was tested with other flags.
-    const Strings more = without(goal_.arches, wanted);
-    const std::optional<Call> call = more.empty() || !goal_.askedByName ? std::nullopt : overrider();
+    const Strings more = without(requested_.arches, wanted);
+    const std::optional<Call> call = more.empty() || !requested_.askedByName ? std::nullopt : overrider();
     if (!call || (!call->afterProject && request_.setIn.empty())) return std::nullopt;
     return about(Fault::RequestWidened, more, cat(archList(wanted), ", by ", source),
                  removalAdvice(call->where, kVariable), call->where);
   }
 
   std::optional<Finding> ofDroppedVariable() const {
-    if (goal_.askedByName || !request_.setIn.empty()) return std::nullopt;
+    if (requested_.askedByName || !request_.setIn.empty()) return std::nullopt;
     Strings wanted = archesIn(request_.variable);
     std::optional<SourceLine> line;
     for (const Call& call : ofTop_) {
@@ -157,7 +157,7 @@ class RequestCheck {
       if (request_.variable.empty()) wanted = call.onApple ? archesSetBy(call) : Strings();
       if (!line || archesSetBy(call) == wanted) line = call.where;
     }
-    const Strings lacking = without(wanted, goal_.arches);
+    const Strings lacking = without(wanted, requested_.arches);
     if (lacking.empty()) return std::nullopt;
     return about(Fault::RequestLost, lacking,
                  cat(archList(wanted), ", by a plain variable, which project() drops under policy CMP0126"),
@@ -196,8 +196,8 @@ class RequestCheck {
   }
 
   std::optional<Finding> ofConda() const {
-    if (!apple_ && goal_.arches != Strings{machineArch().str()}) return std::nullopt;
-    const Strings wanted = archesOfCondaPlatform(request_.condaPlatform, goal_.system.format);
+    if (!apple_ && requested_.arches != Strings{machineArch().str()}) return std::nullopt;
+    const Strings wanted = archesOfCondaPlatform(request_.condaPlatform, requested_.system.format);
     return lost(wanted, cat("conda-build's target_platform, ", request_.condaPlatform),
                 cat("pass ${CMAKE_ARGS} to cmake, and leave CC and CXX as conda-build sets them",
                     apple_ ? cat("; or configure with ", optionFor(wanted)) : ""));
@@ -215,8 +215,8 @@ class RequestCheck {
   }
 
   std::optional<Finding> ofIdleSetting() const {
-    for (const Call& call : goal_.askedByName ? std::vector<Call>() : ofTop_) {
-      const Strings lacking = without(archesSetBy(call), goal_.arches);
+    for (const Call& call : requested_.askedByName ? std::vector<Call>() : ofTop_) {
+      const Strings lacking = without(archesSetBy(call), requested_.arches);
       if (!call.afterProject || !call.onApple || !isWeakCacheEntry(call) || lacking.empty()) continue;
       return about(
           Fault::SettingWithoutEffect, lacking,
@@ -230,7 +230,7 @@ class RequestCheck {
 
   const Build& build_;
   const Request& request_;
-  Goal goal_;
+  RequestedArchs requested_;
   Strings probed_;
   std::vector<Call> ofTop_;
   bool apple_;

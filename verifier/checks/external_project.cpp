@@ -1,8 +1,8 @@
 // What an external project made has the last word, because a toolchain file or its own CMake code may
 // set what its cache does not show. Its cache then tells what it was given.
+#include "build/children.h"
 #include "checks/phrases.h"
 #include "checks/propagation.h"
-#include "plan/children.h"
 
 namespace linkproof {
 namespace {
@@ -16,7 +16,7 @@ class ExternalCheck {
   ExternalCheck(const Build& build, const BuildTarget& project, bool built, const Store& store)
       : build_(build),
         project_(project),
-        goal_(goalOf(build, store)),
+        requested_(requestedArchs(build, store)),
         top_(foldedPath(absolutePath(project.directories.front()))),
         built_(built),
         children_(built ? builtChildren(top_, store) : plannedChildren(top_, store)) {}
@@ -25,7 +25,7 @@ class ExternalCheck {
     for (const auto& [directory, child] : children_) {
       if (child.products.empty()) continue;
       const size_t before = findings_.size();
-      for (const std::string& arch : goal_.arches) checkArch(directory, child, arch);
+      for (const std::string& arch : requested_.arches) checkArch(directory, child, arch);
       if (findings_.size() == before) checkSystem(directory, child);
     }
     return std::move(findings_);
@@ -48,9 +48,10 @@ class ExternalCheck {
       // An imported target of a subdirectory is not visible, but what waits for a library means to link it.
       const bool waits =
           target.isCompiled() && llvm::is_contained(target.needs, project_.name) && children_.size() == 1;
-      return !target.hostTool && (llvm::any_of(target.links, isProduct) ||
-                                  (target.type == "IMPORTED" && llvm::any_of(target.files, isProduct)) ||
-                                  (waits && child.products.front().isLibrary));
+      return !target.hostTool &&
+             (llvm::any_of(target.links, isProduct) ||
+              (target.type == TargetType::Imported && llvm::any_of(target.files, isProduct)) ||
+              (waits && child.products.front().isLibrary));
     });
   }
 
@@ -105,28 +106,29 @@ class ExternalCheck {
     const Product& first = child.products.front();
     if (llvm::any_of(child.products, [&](const Product& product) { return serves(product, arch); })) return;
     // A superbuild may build for more than one target, and its toolchain file may refine the processor.
-    if (goal_.byProcessor && !serves(first, machineArch())) return;
+    if (requested_.byProcessor && !serves(first, machineArch())) return;
     const std::string given = child.cached("CMAKE_OSX_ARCHITECTURES").value_or("");
-    const bool byEnvironment = !goal_.onlyAskedBy.empty();
+    const bool byEnvironment = !requested_.onlyAskedBy.empty();
     if (byEnvironment && (!given.empty() || child.cache.empty())) return;
     const bool lacksToolchain =
-        goal_.byProcessor && child.cached("CMAKE_TOOLCHAIN_FILE").value_or("").empty();
-    const bool byVariable = (goal_.askedByName || byEnvironment || lacksToolchain) && !child.cache.empty();
+        requested_.byProcessor && child.cached("CMAKE_TOOLCHAIN_FILE").value_or("").empty();
+    const bool byVariable =
+        (requested_.askedByName || byEnvironment || lacksToolchain) && !child.cache.empty();
     Finding finding =
         about(byVariable ? Fault::ExternalLosesArch : Fault::ExternalOfOtherArch, directory, child, arch);
     finding.arch = arch;
     finding.library = first.place.display();
     if (byEnvironment) {
-      finding.details.push_back(
-          {"wanted", cat(archList(goal_.arches), ", by ", goal_.onlyAskedBy, ", which CMake does not read")});
-      finding.fix = cat("configure with \"-DCMAKE_OSX_ARCHITECTURES=", llvm::join(goal_.arches, ";"), "\"; ",
-                        finding.fix);
+      finding.details.push_back({"wanted", cat(archList(requested_.arches), ", by ", requested_.onlyAskedBy,
+                                               ", which CMake does not read")});
+      finding.fix = cat("configure with \"-DCMAKE_OSX_ARCHITECTURES=", llvm::join(requested_.arches, ";"),
+                        "\"; ", finding.fix);
     }
-    if (goal_.askedByName)
-      addSetting(child, "CMAKE_OSX_ARCHITECTURES", llvm::join(goal_.arches, ";"), finding);
+    if (requested_.askedByName)
+      addSetting(child, "CMAKE_OSX_ARCHITECTURES", llvm::join(requested_.arches, ";"), finding);
     if (lacksToolchain) addSetting(child, "CMAKE_TOOLCHAIN_FILE", build_.request.toolchainFile, finding);
     finding.details.push_back(found(first, archList(first.arches)));
-    if (goal_.arches.size() > 1 && canonicalArch(given) == goal_.arches.front()) {
+    if (requested_.arches.size() > 1 && canonicalArch(given) == requested_.arches.front()) {
       finding.fix =
           cat("the list was split at its semicolon, and only its first item arrived: ", finding.fix);
     }
@@ -135,24 +137,25 @@ class ExternalCheck {
 
   void checkSystem(const std::string& directory, const Child& child) {
     // A project may choose its SDK and deployment target after the probe was built.
-    const Target system = built_ ? goal_.system : Target{.format = goal_.system.format};
+    const Target system = built_ ? requested_.system : Target{.format = requested_.system.format};
     const auto fits = [&](const Product& product) {
       return fitOf(*product.binary, system).otherSystem == nullptr;
     };
     if (const Product& first = child.products.front(); llvm::none_of(child.products, fits)) {
-      Finding finding = about(Fault::ExternalOfOtherPlatform, directory, child, goal_.system.systemName());
-      addSetting(child, "CMAKE_OSX_SYSROOT", goal_.system.format == Format::MachO ? build_.asked.sysroot : "",
-                 finding);
+      Finding finding =
+          about(Fault::ExternalOfOtherPlatform, directory, child, requested_.system.systemName());
+      addSetting(child, "CMAKE_OSX_SYSROOT",
+                 requested_.system.format == Format::MachO ? build_.asked.sysroot : "", finding);
       finding.details.push_back(found(first, first.binary->images.front().systemName()));
       return report(std::move(finding));
     }
     for (const Product& product : child.products) {
-      for (const std::string& arch : goal_.arches) {
+      for (const std::string& arch : requested_.arches) {
         const Image* tooNew = fitOf(*product.binary, system.on(arch)).tooNew;
         if (tooNew == nullptr) continue;
         const Image& image = *tooNew;
         Finding finding = about(Fault::ExternalTooNew, directory, child,
-                                cat(image.systemName(), " ", goal_.system.floor.str()));
+                                cat(image.systemName(), " ", requested_.system.floor.str()));
         addSetting(child, "CMAKE_OSX_DEPLOYMENT_TARGET", build_.asked.minOs, finding);
         finding.details.push_back(found(product, minOsOf(image)));
         return report(std::move(finding));
@@ -162,7 +165,7 @@ class ExternalCheck {
 
   const Build& build_;
   const BuildTarget& project_;
-  Goal goal_;
+  RequestedArchs requested_;
   std::string top_;
   bool built_;
   Children children_;

@@ -26,16 +26,16 @@ void collectLinkWords(const Build& build, const BuildTarget& target, bool built,
 
 }  // namespace
 
-Findings checkKnownInputs(const Build& build, const BuildTarget& target, const Goal& goal, bool built,
-                          const Store& store) {
+Findings checkKnownInputs(const Build& build, const BuildTarget& target, const RequestedArchs& requested,
+                          bool built, const Store& store) {
   std::set<const BuildTarget*> seen;
   Strings words = {"cc"};
   collectLinkWords(build, target, built, seen, words);
-  if (!goal.system.format || words.size() == 1) return {};
+  if (!requested.system.format || words.size() == 1) return {};
   LinkLine line = llvm::expectedToOptional(parseLinkLine(words, readNoFile)).value_or(LinkLine{});
-  line.format = goal.system.format;
-  line.platform = goal.system.platform;
-  Link link = findInputs(std::move(line), {.arches = goal.arches}, store);
+  line.format = requested.system.format;
+  line.platform = requested.system.platform;
+  Link link = findInputs(std::move(line), {.arches = requested.arches}, store);
   // Until the build has run, a file that it makes may be stale.
   llvm::erase_if(link.inputs, [&](const LinkInput& input) {
     const BuildTarget* owner = build.ownerOf(input.place.path);

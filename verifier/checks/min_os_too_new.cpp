@@ -26,7 +26,7 @@ Fault tooNewFault(const Unit& unit, const Node& node) {
 
 bool isOfBuild(const Build& build, const std::string& path) {
   const BuildTarget* owner = build.ownerOf(path);
-  return (owner != nullptr && owner->type != "IMPORTED") || isWithin(path, build.binaryDirectory);
+  return (owner != nullptr && owner->type != TargetType::Imported) || isWithin(path, build.binaryDirectory);
 }
 
 void describeTooNew(const Image& image, const std::string& culprit, Version floor, const Build* build,
@@ -34,7 +34,7 @@ void describeTooNew(const Image& image, const std::string& culprit, Version floo
   const BuildTarget* owner = build != nullptr ? build->ownerOf(culpritPath) : nullptr;
   finding.details = {{"found", cat(culprit, owner != nullptr ? cat(" (", describe(*owner), ")") : "",
                                    " is built for ", minOsOf(image))}};
-  const bool prebuilt = owner == nullptr || owner->type == "IMPORTED";
+  const bool prebuilt = owner == nullptr || owner->type == TargetType::Imported;
   finding.fix = !prebuilt ? rebuildAdvice(owner, floor.str())
                 : image.platform() == Platform::Android
                     ? cat("build it for API level ", floor.parts[0], ", or raise the floor")

@@ -38,10 +38,10 @@ std::string archList(const Strings& arches) {
 }
 
 std::string describe(const BuildTarget& target) {
-  return cat(target.type == "EXTERNAL"   ? "external project "
-             : target.type == "IMPORTED" ? "imported target "
-             : target.type == "CUSTOM"   ? "custom target "
-                                         : "target ",
+  return cat(target.type == TargetType::External   ? "external project "
+             : target.type == TargetType::Imported ? "imported target "
+             : target.type == TargetType::Custom   ? "custom target "
+                                                   : "target ",
              target.name);
 }
 
@@ -50,13 +50,13 @@ std::string describe(const Place& place, const BuildTarget* owner) {
 }
 
 std::string rebuildAdvice(const BuildTarget* owner, StringRef wanted, bool cmakeChild) {
-  if (owner == nullptr || owner->type == "IMPORTED") return cat("use a build of it for ", wanted);
-  if (owner->type == "CUSTOM") {
+  if (owner == nullptr || owner->type == TargetType::Imported) return cat("use a build of it for ", wanted);
+  if (owner->type == TargetType::Custom) {
     return cat("make the command of custom target ", owner->name, ", at ", definitionOf(*owner).display(),
                ", build for ", wanted,
                ": CMake tells it nothing of the target, and Cargo, say, needs --target");
   }
-  if (owner->type != "EXTERNAL") {
+  if (owner->type != TargetType::External) {
     return cat("build target ", owner->name, " for ", wanted,
                ": remove the setting or compiler flag that overrides the project's in ",
                onDisk(joinPath(owner->directory, "CMakeLists.txt")).display());

@@ -110,7 +110,8 @@ Expected<Findings> propagationFindings(const Session& session) {
   const BuildTarget* target = build.named(name);
   if (target == nullptr) return failure("the build has no target ", name);
   if (options.inputsOf.empty()) return checkExternalProject(build, *target, !options.early, session.store);
-  return checkKnownInputs(build, *target, goalOf(build, session.store), /*built=*/true, session.store);
+  return checkKnownInputs(build, *target, requestedArchs(build, session.store), /*built=*/true,
+                          session.store);
 }
 
 int runPropagation(Session& session) {

@@ -42,7 +42,7 @@ Findings explainByLibraries(const Session& session, const Link& link) {
   Findings findings;
   for (const LinkInput& input : link.inputs) {
     const BuildTarget* owner = session.build->ownerOf(input.place.path);
-    if (owner == nullptr || owner->type != "SHARED_LIBRARY") continue;
+    if (owner == nullptr || owner->type != TargetType::SharedLibrary) continue;
     Options options = session.options;
     options.paths = owner->files;
     options.together = false;

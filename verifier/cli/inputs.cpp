@@ -2,10 +2,10 @@
 
 #include <set>
 
+#include "build/requested_archs.h"
 #include "cli/build_directory.h"
 #include "package/apple_bundle.h"
 #include "plan/build_tree.h"
-#include "plan/goal.h"
 #include "plan/installed.h"
 #include "plan/scan.h"
 #include "target/hosts.h"
@@ -198,8 +198,8 @@ class Opener {
     applyBuildTree(build, session_.trees, unit);
     // Where nothing has judged a project's architecture yet.
     if (unit.claims.arches.empty() && llvm::none_of(projects, std::mem_fn(&BuildTarget::checked))) {
-      const Goal goal = goalOf(build, session_.store);
-      if (!goal.byProcessor && goal.onlyAskedBy.empty()) unit.claims.arches = goal.arches;
+      const RequestedArchs requested = requestedArchs(build, session_.store);
+      if (!requested.byProcessor && requested.onlyAskedBy.empty()) unit.claims.arches = requested.arches;
     }
   }
 

@@ -1,9 +1,9 @@
 // A link looks at its own output, because a build of one target never gets to the step that checks it. The
 // rest of the build is still to come, so this reports only what nothing there can mend.
+#include "build/post_build.h"
 #include "checks/checks.h"
 #include "cli/commands.h"
 #include "link/command_line.h"
-#include "project/post_build.h"
 #include "target/hosts.h"
 
 namespace linkproof {
@@ -15,7 +15,7 @@ bool mayBeCompleted(const Build& build, const BuildTarget& target, const Trial& 
   return llvm::any_of(build.targets, [&](const BuildTarget& other) {
     if (&other == &target) return false;
     if (llvm::is_contained(other.links, target.name)) return true;
-    if (other.type != "EXECUTABLE") return false;
+    if (other.type != TargetType::Executable) return false;
     const std::string links = StringRef(llvm::join(other.links, " ")).lower();
     const auto embeds = [&](const HostKind* host) { return StringRef(links).contains(host->name); };
     if (trial.hostKnown) return llvm::any_of(trial.target.hosts, embeds);

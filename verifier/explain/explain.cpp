@@ -43,7 +43,7 @@ void explainOne(Question question, const std::vector<SymbolUser>& users, Finding
   question.arch = finding.arch;
   if (question.build != nullptr && !users.empty()) {
     const BuildTarget* owner = question.build->ownerOf(users.front().path);
-    if (owner != nullptr && owner->type == "STATIC_LIBRARY") question.userTarget = owner;
+    if (owner != nullptr && owner->type == TargetType::StaticLibrary) question.userTarget = owner;
   }
   if (const Answer answer = findCause(question)) {
     finding.cause = answer->cause;

@@ -1,8 +1,8 @@
 // The very symbol is in a library at hand that the link was not given.
 #include <set>
 
+#include "build/sources.h"
 #include "explain/causes.h"
-#include "explain/sources.h"
 #include "image/demangle.h"
 #include "tree/tree.h"
 
@@ -13,7 +13,7 @@ namespace {
 std::set<const BuildTarget*> twinsOf(const Build& build, const BuildTarget& root) {
   llvm::StringMap<std::vector<const BuildTarget*>> compiledBy;
   for (const BuildTarget* linked : build.closureOf(root)) {
-    if (linked->type == "EXECUTABLE") continue;
+    if (linked->type == TargetType::Executable) continue;
     for (const std::string& source : sourcesOf(*linked)) compiledBy[source].push_back(linked);
   }
   std::set<const BuildTarget*> twins;

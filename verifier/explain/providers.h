@@ -3,9 +3,9 @@
 
 #include <llvm/ADT/DenseSet.h>
 
+#include "build/facts.h"
 #include "explain/symbol_index.h"
 #include "image/store.h"
-#include "project/facts.h"
 
 namespace linkproof {
 

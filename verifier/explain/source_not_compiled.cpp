@@ -2,8 +2,8 @@
 #include <set>
 
 #include "base/memo.h"
+#include "build/sources.h"
 #include "explain/causes.h"
-#include "explain/sources.h"
 #include "tree/tree.h"
 
 namespace linkproof {

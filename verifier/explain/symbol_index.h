@@ -8,7 +8,7 @@
 
 #include <map>
 
-#include "explain/name.h"
+#include "image/name.h"
 
 namespace linkproof {
 

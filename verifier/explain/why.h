@@ -1,7 +1,7 @@
 // `linkproof why`: who needs a symbol, and who has it or something near it.
 #pragma once
 
-#include "explain/name.h"
+#include "image/name.h"
 #include "plan/unit.h"
 
 namespace linkproof {

@@ -3,8 +3,8 @@
 
 #include <optional>
 
+#include "build/facts.h"
 #include "finding/topics.h"
-#include "project/facts.h"
 
 namespace linkproof {
 

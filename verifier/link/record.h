@@ -1,8 +1,8 @@
 // What a link of a build was given, which only that step sees, is kept for the later ones.
 #pragma once
 
+#include "build/facts.h"
 #include "link/inputs.h"
-#include "project/facts.h"
 
 namespace linkproof {
 

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "plan/goal.h"
+#include "build/requested_archs.h"
 
 namespace linkproof {
 namespace {
@@ -23,7 +23,7 @@ std::vector<Place> linkedFrom(const Build& build, const Strings& linkInputs) {
   };
   llvm::for_each(linkInputs, addBeside);
   for (const BuildTarget& target : build.targets) {
-    if (target.type != "STATIC_LIBRARY" && target.type != "MODULE_LIBRARY")
+    if (target.type != TargetType::StaticLibrary && target.type != TargetType::Module)
       llvm::for_each(target.files, addBeside);
   }
   return directories;
@@ -48,7 +48,7 @@ void addLinkedHosts(const Build& build, const BuildTarget& target, const Strings
   Strings paths = linkInputs;
   for (const std::string& name : target.links) {
     const BuildTarget* other = build.named(name);
-    if (other != nullptr && other->type == "EXECUTABLE") llvm::append_range(paths, other->files);
+    if (other != nullptr && other->type == TargetType::Executable) llvm::append_range(paths, other->files);
   }
   for (const std::string& path : paths) {
     if (inTable("*.o *.obj *.a *.lib *.so *.dylib *.tbd", path)) continue;
@@ -69,9 +69,10 @@ Strings outputsJudgedTogether(const Build& build) {
 }
 
 void applyBuildTree(const Build& build, std::vector<std::unique_ptr<Tree>>& trees, Brief& unit) {
-  const Goal goal = goalOf(build, unit.store());
+  const RequestedArchs requested = requestedArchs(build, unit.store());
   unit.build = &build;
-  if (!unit.claims.minOs && goal.system.format != Format::Elf) unit.claims.minOs = goal.system.floor;
+  if (!unit.claims.minOs && requested.system.format != Format::Elf)
+    unit.claims.minOs = requested.system.floor;
 
   Environment& environment = unit.environment;
   const std::optional<Place>& sysroot = unit.store().real(onDisk(build.asked.sysroot));
@@ -84,7 +85,7 @@ void applyBuildTree(const Build& build, std::vector<std::unique_ptr<Tree>>& tree
                   known = std::make_shared<Memo<std::string, std::optional<Place>>>()](StringRef name) {
     return known->get(name.str(), [&] { return linkedStub(build, store, name); });
   };
-  const bool elsewhere = build.cross || goal.system.format == Format::Pe;
+  const bool elsewhere = build.cross || requested.system.format == Format::Pe;
   for (const std::string& directory : elsewhere ? build.toolchainDirectories : Strings())
     tree.toolchainDirectories.push_back(onDisk(directory));
 
@@ -98,7 +99,8 @@ void applyBuildTree(const Build& build, std::vector<std::unique_ptr<Tree>>& tree
     tree.hasInstallRpaths = tree.hasInstallRpaths || target.hasInstallRpath;
     if (isChecked && target.isPublished)
       unit.published.insert(&unit.store().open(onDisk(target.files.front())));
-    const bool mayHaveHost = isChecked && inTable("MODULE_LIBRARY SHARED_LIBRARY", target.type);
+    const bool mayHaveHost =
+        isChecked && (target.type == TargetType::Module || target.type == TargetType::SharedLibrary);
     const bool leadsElsewhere = !unit.together || elsewhere || target.hasInstallRpath;
     if (!mayHaveHost && !leadsElsewhere) continue;
     const Strings inputs = recordedLinkInputs(build, target.files.front());
@@ -107,8 +109,8 @@ void applyBuildTree(const Build& build, std::vector<std::unique_ptr<Tree>>& tree
   }
   if (elsewhere || tree.hasInstallRpaths) tree.linkedFrom = linkedFrom(build, linkInputs);
   // VerifyAll.cmake has judged architectures when it configured, where it knows the host tools.
-  if (unit.claims.arches.empty() && !unit.together) unit.claims.arches = goal.arches;
-  unit.usualArches = goal.arches;
+  if (unit.claims.arches.empty() && !unit.together) unit.claims.arches = requested.arches;
+  unit.usualArches = requested.arches;
 }
 
 }  // namespace linkproof

@@ -7,7 +7,7 @@ namespace {
 
 bool isModuleTarget(const Unit& unit, const Node& root) {
   const BuildTarget* owner = unit.ownerOf(root.place);
-  return owner != nullptr && owner->type == "MODULE_LIBRARY";
+  return owner != nullptr && owner->type == TargetType::Module;
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "plan/children.h"
+#include "build/children.h"
 
 #include "link/command_line.h"
 

@@ -1,10 +1,11 @@
-#include "project/facts.h"
+#include "build/facts.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/raw_ostream.h>
 #include <llvm/Support/xxhash.h>
 
+#include <llvm/ADT/StringSwitch.h>
 #include <set>
 
 #include "tree/tree.h"
@@ -62,11 +63,24 @@ void assignProject(Build& build, StringRef key, StringRef value) {
       {{"cross", &Build::cross}, {"signs-later", &Build::signsLater}, {"verify-all", &Build::verifiesAll}});
 }
 
+TargetType targetTypeNamed(StringRef name) {
+  return llvm::StringSwitch<TargetType>(name)
+      .Case("EXECUTABLE", TargetType::Executable)
+      .Case("SHARED_LIBRARY", TargetType::SharedLibrary)
+      .Case("MODULE_LIBRARY", TargetType::Module)
+      .Case("STATIC_LIBRARY", TargetType::StaticLibrary)
+      .Case("OBJECT_LIBRARY", TargetType::ObjectLibrary)
+      .Case("INTERFACE_LIBRARY", TargetType::Interface)
+      .Case("IMPORTED", TargetType::Imported)
+      .Case("EXTERNAL", TargetType::External)
+      .Default(TargetType::Custom);
+}
+
 void assignTarget(BuildTarget& target, StringRef key, StringRef value) {
   using T = BuildTarget;
+  if (key == "type") target.type = targetTypeNamed(value);
   assignToolchain(target.toolchain, key, value);
-  assign<T>(target, key, value,
-            {{"type", &T::type}, {"directory", &T::directory}, {"standard", &T::standard}},
+  assign<T>(target, key, value, {{"directory", &T::directory}, {"standard", &T::standard}},
             {{"files", &T::files},
              {"sources", &T::sources},
              {"flags", &T::flags},
@@ -112,11 +126,11 @@ void creditCustomTargets(Build& build) {
       if (index != build.indexOfName.end() && build.targets[index->second].isOpaque())
         makers.push_back(&build.targets[index->second]);
     }
-    if (makers.size() != 1 || makers.front()->type != "CUSTOM" || target.isOpaque()) continue;
-    if (target.type == "IMPORTED") llvm::append_range(makers.front()->files, target.files);
+    if (makers.size() != 1 || makers.front()->type != TargetType::Custom || target.isOpaque()) continue;
+    if (target.type == TargetType::Imported) llvm::append_range(makers.front()->files, target.files);
     for (const std::string& link : target.links) {
       const BuildTarget* other = build.named(link);
-      if (other != nullptr && other->type != "IMPORTED") continue;
+      if (other != nullptr && other->type != TargetType::Imported) continue;
       for (const std::string& file : other != nullptr ? other->files : Strings{link}) {
         if (isWithin(file, build.binaryDirectory)) addOnce(makers.front()->files, file);
       }
@@ -167,7 +181,7 @@ const BuildTarget* Build::ownerOf(const std::string& path) const {
   }
   for (const size_t index : candidates) {
     const BuildTarget& target = targets[index];
-    if (llvm::any_of(target.files, isFile) && target.type != "IMPORTED") return &target;
+    if (llvm::any_of(target.files, isFile) && target.type != TargetType::Imported) return &target;
     if (llvm::any_of(target.files, isFile) && owner == nullptr) owner = &target;
     for (const std::string& directory : target.directories) {
       // A project may install straight into the build directory, which says nothing about a file there.

@@ -2,7 +2,7 @@
 // files that it generated for Ninja or Make.
 #pragma once
 
-#include "project/facts.h"
+#include "build/facts.h"
 
 namespace linkproof {
 

@@ -8,7 +8,7 @@
 
 #include "base/error.h"
 #include "base/version.h"
-#include "project/listfile.h"
+#include "build/listfile.h"
 
 namespace linkproof {
 
@@ -20,9 +20,21 @@ struct Toolchain {
   std::string system;
 };
 
+enum class TargetType : uint8_t {
+  Executable,
+  SharedLibrary,
+  Module,
+  StaticLibrary,
+  ObjectLibrary,
+  Interface,
+  Imported,
+  External,  ///< an ExternalProject
+  Custom,
+};
+
 struct BuildTarget {
   std::string name;
-  std::string type;  ///< CMake's TYPE, or IMPORTED, EXTERNAL or CUSTOM
+  TargetType type = TargetType::Custom;
   std::string directory;
   std::string standard;
   Toolchain toolchain;
@@ -44,11 +56,14 @@ struct BuildTarget {
   bool judgedWithAll = false;
 
   bool isLibrary() const {
-    return type == "SHARED_LIBRARY" || type == "STATIC_LIBRARY" || type == "IMPORTED";
+    return type == TargetType::SharedLibrary || type == TargetType::StaticLibrary ||
+           type == TargetType::Imported;
   }
-  bool isCompiled() const { return !inTable("IMPORTED EXTERNAL CUSTOM INTERFACE_LIBRARY", type); }
+  bool isCompiled() const {
+    return type != TargetType::Imported && type != TargetType::Interface && !isOpaque();
+  }
   /// Whether it runs commands that CMake knows nothing about.
-  bool isOpaque() const { return type == "EXTERNAL" || type == "CUSTOM"; }
+  bool isOpaque() const { return type == TargetType::External || type == TargetType::Custom; }
 };
 
 /// The places where an architecture may have been asked for, as they were before the project's code ran.

@@ -1,8 +1,8 @@
 // What the text of a build's source files suggests, where no binary can tell.
 #pragma once
 
-#include "explain/name.h"
-#include "project/facts.h"
+#include "build/facts.h"
+#include "image/name.h"
 
 namespace linkproof {
 

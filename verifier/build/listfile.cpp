@@ -1,4 +1,4 @@
-#include "project/listfile.h"
+#include "build/listfile.h"
 
 #include "tree/tree.h"
 

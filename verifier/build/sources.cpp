@@ -1,4 +1,4 @@
-#include "explain/sources.h"
+#include "build/sources.h"
 
 #include <set>
 

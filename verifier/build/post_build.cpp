@@ -1,4 +1,4 @@
-#include "project/post_build.h"
+#include "build/post_build.h"
 
 #include "tree/tree.h"
 

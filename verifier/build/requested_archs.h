@@ -1,13 +1,13 @@
-// The targets of a CMake build: one system, and a CPU for each slice.
+// What a CMake build is for: one system, and a CPU for each slice.
 #pragma once
 
+#include "build/facts.h"
 #include "image/store.h"
-#include "project/facts.h"
 #include "target/target.h"
 
 namespace linkproof {
 
-struct Goal {
+struct RequestedArchs {
   Strings arches;
   bool askedByName = false;  ///< by CMAKE_OSX_ARCHITECTURES, and not merely by the choice of toolchain
   bool byProcessor = false;  ///< a project with no language has only CMAKE_SYSTEM_PROCESSOR to say it
@@ -16,7 +16,7 @@ struct Goal {
 };
 
 /// What the project asked for, or else what its toolchain makes.
-Goal goalOf(const Build& build, const Store& store);
+RequestedArchs requestedArchs(const Build& build, const Store& store);
 
 /// What conda-build's target_platform asks of a build for this format, if anything.
 Strings archesOfCondaPlatform(StringRef platform, std::optional<Format> format);

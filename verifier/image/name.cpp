@@ -1,4 +1,4 @@
-#include "explain/name.h"
+#include "image/name.h"
 
 #include "image/demangle.h"
 

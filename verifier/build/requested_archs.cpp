@@ -1,4 +1,4 @@
-#include "plan/goal.h"
+#include "build/requested_archs.h"
 
 #include "link/command_line.h"
 
@@ -13,26 +13,26 @@ Strings canonicalArches(const Strings& names) {
   return arches;
 }
 
-void readSystemName(const Build& build, Goal& goal) {
+void readSystemName(const Build& build, RequestedArchs& requested) {
   const StringRef system = build.asked.system;
   if (inTable("Darwin iOS tvOS watchOS visionOS", system)) {
-    goal.system.format = Format::MachO;
+    requested.system.format = Format::MachO;
     const std::string sdk = fileName(build.asked.sysroot).lower();
     if (system == "Darwin" && (sdk.empty() || sdk.starts_with("macosx")))
-      goal.system.platform = Platform::MacOs;
+      requested.system.platform = Platform::MacOs;
     if (!build.asked.arches.empty()) return;
     const Strings byFlags = archesInFlags({build.request.archFlags});
-    goal.arches =
+    requested.arches =
         byFlags.empty() ? archesOfCondaPlatform(build.request.condaPlatform, Format::MachO) : byFlags;
-    if (!goal.arches.empty()) goal.onlyAskedBy = byFlags.empty() ? "target_platform" : "ARCHFLAGS";
+    if (!requested.arches.empty()) requested.onlyAskedBy = byFlags.empty() ? "target_platform" : "ARCHFLAGS";
   } else if (build.cross && inTable("Windows Linux Android FreeBSD", system)) {
-    goal.system.format = system == "Windows" ? Format::Pe : Format::Elf;
+    requested.system.format = system == "Windows" ? Format::Pe : Format::Elf;
     StringRef arch = canonicalArch(build.processor);
     for (const StringRef triple : build.compilers) {
       if (arch.empty()) arch = canonicalArch(fileName(triple).split('-').first);
     }
-    goal.byProcessor = !arch.empty() && !areKin(arch, machineArch());
-    if (goal.byProcessor) goal.arches = {arch.str()};
+    requested.byProcessor = !arch.empty() && !areKin(arch, machineArch());
+    if (requested.byProcessor) requested.arches = {arch.str()};
   }
 }
 
@@ -55,22 +55,22 @@ bool isOpen(const Strings& archNames) {
   return llvm::any_of(archNames, [](StringRef name) { return name.contains('$'); });
 }
 
-Goal goalOf(const Build& build, const Store& store) {
-  Goal goal{.system = {.floor = Version::parse(build.asked.minOs).value_or(Version{})}};
+RequestedArchs requestedArchs(const Build& build, const Store& store) {
+  RequestedArchs requested{.system = {.floor = Version::parse(build.asked.minOs).value_or(Version{})}};
   const Binary& probe = store.open(onDisk(build.probe)).binary;
   if (!probe.images.empty() && !probe.images.front().arch.empty()) {
-    goal.system.format = probe.images.front().format;
-    if (goal.system.format == Format::MachO) goal.system.platform = probe.images.front().platform();
+    requested.system.format = probe.images.front().format;
+    if (requested.system.format == Format::MachO) requested.system.platform = probe.images.front().platform();
   } else if (build.probe.empty()) {
-    readSystemName(build, goal);
-    if (!goal.arches.empty()) return goal;
+    readSystemName(build, requested);
+    if (!requested.arches.empty()) return requested;
   }
-  goal.askedByName = !build.asked.arches.empty() && !isOpen(build.asked.arches);
-  if (isOpen(build.asked.arches)) return goal;
+  requested.askedByName = !build.asked.arches.empty() && !isOpen(build.asked.arches);
+  if (isOpen(build.asked.arches)) return requested;
   // A subproject overwrote the user's choice before anything could note it. The probe was built with it.
   const bool fromProbe = build.asked.arches.empty() || build.asked.arches == Strings{"overwritten"};
-  goal.arches = fromProbe ? probe.arches() : canonicalArches(build.asked.arches);
-  return goal;
+  requested.arches = fromProbe ? probe.arches() : canonicalArches(build.asked.arches);
+  return requested;
 }
 
 }  // namespace linkproof
