@@ -1,5 +1,5 @@
 # One library holds every layer but main(), so that the tests and fuzzers link the same code.
-file(GLOB sources CONFIGURE_DEPENDS "*/*.cpp")
+file(GLOB sources CONFIGURE_DEPENDS "*/*.cpp" "*/*/*.cpp")
 list(FILTER sources EXCLUDE REGEX "cli/main\\.cpp$")
 file(GLOB tables CONFIGURE_DEPENDS target/data/*.txt)
 add_custom_command(
@@ -16,7 +16,7 @@ target_compile_definitions(linkproof_core PRIVATE LINKPROOF_VERSION="${PROJECT_V
 # A release compiles each layer as one file, which takes a third of the time. Private names are unique in a layer.
 set_target_properties(linkproof_core PROPERTIES UNITY_BUILD_MODE GROUP)
 foreach(source IN LISTS sources)
-  string(REGEX REPLACE "^.*/([^/]+)/[^/]+$" "\\1" layer "${source}")
+  string(REGEX REPLACE "^.*/verifier/([^/]+)/.+$" "\\1" layer "${source}")
   set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${layer})
 endforeach()
 target_precompile_headers(

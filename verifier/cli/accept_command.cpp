@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/option_sources.h"
 #include "report/names.h"
+#include "rules/rules.h"
 #include "settings/entries.h"
 
 namespace linkproof {
@@ -9,7 +10,7 @@ namespace linkproof {
 namespace {
 
 bool isUnbuilt(const Finding& finding) {
-  return finding.fault == Fault::Unopened && !finding.diskPath.empty() &&
+  return finding.rule == &kFileUnreadable && !finding.diskPath.empty() &&
          onDisk(finding.diskPath).type() == EntryType::Absent;
 }
 

@@ -1,10 +1,10 @@
 #include "cli/build_directory.h"
 
-#include "checks/link_inputs.h"
 #include "cli/commands.h"
 #include "cli/option_sources.h"
 #include "link/record.h"
 #include "plan/build_tree.h"
+#include "rules/link/link_inputs.h"
 
 namespace linkproof {
 namespace {

@@ -1,13 +1,13 @@
 // `linkproof check` is the whole flow: open the inputs, load them, run the checks, explain, report.
-#include "checks/accept_unused.h"
-#include "checks/checks.h"
-#include "checks/propagation.h"
 #include "cli/build_directory.h"
 #include "cli/commands.h"
 #include "cli/inputs.h"
 #include "cli/stamp.h"
 #include "explain/explain.h"
 #include "plan/settle.h"
+#include "rules/accept_unused.h"
+#include "rules/build/propagation.h"
+#include "rules/rules.h"
 #include "settings/settings.h"
 
 namespace linkproof {
@@ -56,7 +56,7 @@ bool loadQuietly(Session& session) {
 }
 
 Findings judge(const Unit& unit) {
-  Findings findings = runChecks(unit);
+  Findings findings = runRules(unit);
   unit.policy->dropIgnored(findings);
   explainLoadFailures(unit, findings);
   return findings;

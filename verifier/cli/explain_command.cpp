@@ -12,15 +12,8 @@ int runExplain(Session& session) {
     writeTopicsAsMarkdown(out);
   } else if (name.empty()) {
     writeTopicList(out);
-  } else {
-    const Topic* topic = findTopic(rules(), name);
-    if (topic == nullptr) topic = findTopic(causes(), name);
-    if (topic == nullptr) {
-      Strings names = topicNames(rules());
-      llvm::append_range(names, topicNames(causes()));
-      return complain(unknownTopic("rule or cause", name, names));
-    }
-    writeTopic(*topic, out);
+  } else if (Error error = writeTopic(name, out)) {
+    return complain(std::move(error));
   }
   return deliver(text);
 }

@@ -3,10 +3,11 @@
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/FileSystem.h>
 
-#include "checks/link_inputs.h"
 #include "cli/commands.h"
 #include "explain/explain.h"
 #include "link/execute.h"
+#include "rules/link/link_inputs.h"
+#include "rules/rules.h"
 
 namespace linkproof {
 namespace {
@@ -49,7 +50,9 @@ Findings explainByLibraries(const Session& session, const Link& link) {
     Session alone(options, session);
     if (loadQuietly(alone)) llvm::move(judge(alone.units.front()), std::back_inserter(findings));
   }
-  llvm::erase_if(findings, [](const Finding& finding) { return finding.fault != Fault::SymbolMissing; });
+  llvm::erase_if(findings, [](const Finding& finding) {
+    return finding.rule != &kSymbolUnresolved || finding.severity != Severity::Error;
+  });
   if (findings.empty()) return {};
   llvm::StringSet<> defined;
   for (const LinkInput& input : link.inputs) {
@@ -107,7 +110,7 @@ void foldIntoInputs(Findings& findings) {
   std::map<size_t, Strings> lost;
   std::map<std::pair<StringRef, StringRef>, size_t> inputs;
   for (const auto& [index, finding] : llvm::enumerate(findings)) {
-    if (finding.fault == Fault::InputOfOtherArch) inputs.try_emplace({finding.arch, finding.library}, index);
+    if (finding.rule == &kArchMismatch) inputs.try_emplace({finding.arch, finding.library}, index);
   }
   for (Finding& finding : findings) {
     const auto input = inputs.lower_bound({finding.arch, finding.definer});

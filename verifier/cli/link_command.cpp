@@ -1,10 +1,10 @@
 // `linkproof link` stands in front of a linker: it sees the inputs that the output will no longer show.
-#include "checks/link_inputs.h"
 #include "cli/commands.h"
 #include "cli/failed_link.h"
 #include "cli/last_resort.h"
 #include "cli/stamp.h"
 #include "link/record.h"
+#include "rules/link/link_inputs.h"
 
 namespace linkproof {
 

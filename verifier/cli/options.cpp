@@ -5,7 +5,6 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/arguments.h"
-#include "finding/topics.h"
 #include "target/hosts.h"
 #include "tree/tree.h"
 
@@ -145,14 +144,14 @@ Error unknownWord(const CLI::App& app, StringRef word) {
     for (const Subcommand& subcommand : kSubcommands) {
       if (*subcommand.help != '\0') known.emplace_back(subcommand.name);
     }
-    return app.get_parent() == nullptr ? unknownTopic("command", word, known)
+    return app.get_parent() == nullptr ? unknownName("command", word, known)
                                        : failure("unexpected argument '", word, "'");
   }
   for (const CLI::Option* option : app.get_options()) {
     if (!option->get_group().empty() && !option->get_lnames().empty())
       known.push_back(cat("--", option->get_lnames().front()));
   }
-  return unknownTopic("option", word.split('=').first, known);
+  return unknownName("option", word.split('=').first, known);
 }
 
 std::string ownPath(const std::string& program) {

@@ -1,9 +1,9 @@
 // A link looks at its own output, because a build of one target never gets to the step that checks it. The
 // rest of the build is still to come, so this reports only what nothing there can mend.
 #include "build/post_build.h"
-#include "checks/checks.h"
 #include "cli/commands.h"
 #include "link/command_line.h"
+#include "rules/rules.h"
 #include "target/hosts.h"
 
 namespace linkproof {
@@ -43,7 +43,7 @@ void keepWhatStays(const Unit& unit, const BuildTarget& target, Findings& findin
            step.contains("install-name-tool");
   });
   llvm::erase_if(findings, [&](const Finding& finding) {
-    return relinks || (!steps.empty() && finding.rule() != Rule::SymbolUnresolved);
+    return relinks || (!steps.empty() && finding.rule != &kSymbolUnresolved);
   });
 }
 
@@ -56,7 +56,7 @@ int checkOwnOutput(Session& link, const std::string& output, Format format) {
   // The build's facts grow with the project, and add nothing to an ELF file that loads as it stands.
   if (options.together && format == Format::Elf) {
     Session quick(options);
-    if (loadQuietly(quick) && runChecks(quick.units.front()).empty()) return kPassed;
+    if (loadQuietly(quick) && runRules(quick.units.front()).empty()) return kPassed;
   }
   if (llvm::errorToBool(link.openBuild(output))) return kPassed;
   const BuildTarget* owner = link.build ? link.build->ownerOf(output) : nullptr;

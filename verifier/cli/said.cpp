@@ -13,8 +13,8 @@ std::string notePath(const Build& build, const Finding& finding) {
   const bool aboutTarget = finding.diskPath.empty();
   const std::string key =
       cat(fileName(aboutTarget ? finding.file : finding.diskPath), "\t", finding.arch, "\t",
-          static_cast<int>(finding.fault), "\t", aboutTarget ? "" : fileName(finding.library), "\t",
-          finding.rawSymbol, "\t", finding.aspect);
+          finding.rule->name, severityName(finding.severity), "\t",
+          aboutTarget ? "" : fileName(finding.library), "\t", finding.rawSymbol, "\t", finding.aspect);
   return cat(build.factsDirectory, "/links/said-", llvm::utohexstr(llvm::xxh3_64bits(key)));
 }
 

@@ -1,9 +1,9 @@
 #include "cli/session.h"
 
 #include "base/parallel.h"
-#include "checks/phrases.h"
-#include "finding/topics.h"
 #include "report/report.h"
+#include "rules/phrases.h"
+#include "rules/rules.h"
 #include "settings/settings.h"
 #include "target/spec.h"
 
@@ -13,14 +13,14 @@ Error Session::open() {
   setJobs(options.jobs);
   Strings formats;
   for (const auto& [name, writer] : kFormats) formats.push_back(name.str());
-  if (!llvm::is_contained(formats, options.format)) return unknownTopic("format", options.format, formats);
+  if (!llvm::is_contained(formats, options.format)) return unknownName("format", options.format, formats);
   for (std::string list : options.arches) {
     std::replace(list.begin(), list.end(), ';', ',');  // as CMake writes a list
     for (const StringRef name : llvm::split(list, ',')) {
       const Strings expanded = expandArch(name);
       if (expanded.empty()) {
-        return unknownTopic("architecture", name,
-                            {"arm64", "x86_64", "universal2", "i386", "arm", "ppc64le", "s390x", "riscv64"});
+        return unknownName("architecture", name,
+                           {"arm64", "x86_64", "universal2", "i386", "arm", "ppc64le", "s390x", "riscv64"});
       }
       for (const std::string& arch : expanded) addOnce(arches, arch);
     }
@@ -58,8 +58,10 @@ Error Session::open() {
   for (const std::string& glob : options.allowUndefined) {
     if (Error error = policy.allowUndefined(glob)) return inFile("--allow-undefined", std::move(error));
   }
-  for (const std::string& rule : options.ignore) {
-    if (Error error = policy.ignore(rule)) return inFile("--ignore", std::move(error));
+  for (const StringRef argument : options.ignore) {
+    Expected<const Rule*> rule = ruleNamed(argument.split(':').first);
+    if (Error error = rule ? policy.ignore(**rule, argument.split(':').second) : rule.takeError())
+      return inFile("--ignore", std::move(error));
   }
   return Error::success();
 }

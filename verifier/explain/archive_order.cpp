@@ -3,6 +3,7 @@
 #include "explain/causes.h"
 
 namespace linkproof {
+namespace {
 
 Answer archiveOrder(const Question& question) {
   const Found earlier =
@@ -17,5 +18,14 @@ Answer archiveOrder(const Question& question) {
       .fix = betweenTargets ? question.advice("target_link_libraries", archive.target->name, "")
                             : cat("put ", fileName(archive.file), " after what needs it on the link line")};
 }
+
+}  // namespace
+
+const Cause kArchiveOrder = {
+    .name = "archive-order",
+    .meaning = "An archive earlier on a GNU ld or gold command line defines the symbol.",
+    .example = "`-lbase -lnet`, where `libnet.a` uses `libbase.a`.",
+    .fix = "Declare the dependency between the two, or put the archive later.",
+    .explain = archiveOrder};
 
 }  // namespace linkproof

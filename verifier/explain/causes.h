@@ -1,7 +1,9 @@
-// One function for each cause. Each answers only with evidence: a wrong cause is worse than none.
+// Each cause is defined beside its code, and listed in causes.def. It answers only with evidence: a wrong
+// cause is worse than none.
 #pragma once
 
 #include "explain/evidence.h"
+#include "finding/rule.h"
 
 namespace linkproof {
 
@@ -46,25 +48,9 @@ inline std::string foundIn(const Definition& definition) {
 /// Whether a file that lies among the sources of what is linked, and is not compiled, defines the name.
 bool isDefinedBesideSources(const Question& question);
 
-Answer shadowedLibrary(const Question& question);
-Answer runPathMissing(const Question& question);
-Answer wrongArchitecture(const Question& question);
-Answer archiveOrder(const Question& question);
-Answer hiddenVisibility(const Question& question);
-Answer libraryNotLinked(const Question& question);
-Answer gflagsTypeMismatch(const Question& question);
-Answer gflagsModeMismatch(const Question& question);
-Answer stdlibMismatch(const Question& question);
-Answer cxxAbiMismatch(const Question& question);
-Answer missingExternC(const Question& question);
-Answer namespaceChanged(const Question& question);
-Answer signatureChanged(const Question& question);
-Answer rttiMismatch(const Question& question);
-Answer keyFunctionMissing(const Question& question);
-Answer flagNotDefined(const Question& question);
-Answer staticMemberNotDefined(const Question& question);
-Answer templateNotInstantiated(const Question& question);
-Answer sourcesForOtherCpu(const Question& question);
-Answer sourceNotCompiled(const Question& question);
+#define CAUSE(name) extern const Cause name;
+#include "explain/causes.def"
+
+llvm::ArrayRef<const Cause*> symbolCauses();
 
 }  // namespace linkproof

@@ -16,8 +16,6 @@ Found vtableOf(const Question& question) {
                                 [](const Definition&) { return true; });
 }
 
-}  // namespace
-
 Answer rttiMismatch(const Question& question) {
   const Found vtable = question.name().special == "typeinfo" ? vtableOf(question) : std::nullopt;
   if (!vtable) return std::nullopt;
@@ -37,5 +35,22 @@ Answer keyFunctionMissing(const Question& question) {
                          "define every virtual function that the class declares, its destructor too, and "
                          "link the file that does"};
 }
+
+}  // namespace
+
+const Cause kRttiMismatch = {
+    .name = "rtti-mismatch",
+    .meaning = "A class's vtable exists and its typeinfo does not.",
+    .example = "Code with RTTI derives from a class in a library built with `-fno-rtti`.",
+    .fix = "Use the same RTTI setting on both sides.",
+    .explain = rttiMismatch};
+
+const Cause kKeyFunctionMissing = {.name = "key-function-missing",
+                                   .meaning =
+                                       "A class's vtable is defined nowhere. It is emitted with the first "
+                                       "virtual function that is not inline.",
+                                   .example = "A virtual destructor is declared and never defined.",
+                                   .fix = "Define that function, and link the file that holds it.",
+                                   .explain = keyFunctionMissing};
 
 }  // namespace linkproof

@@ -8,9 +8,13 @@
 #include "explain/surroundings.h"
 #include "image/demangle.h"
 #include "plan/settle.h"
+#include "rules/rules.h"
 
 namespace linkproof {
 namespace {
+
+constexpr Fault kSymbolMissing = {kSymbolUnresolved, Severity::Error, "will not load"};
+constexpr Fault kSymbolUndefined = {kSymbolUnresolved, Severity::Error, "does not link"};
 
 using Users = llvm::StringMap<std::vector<SymbolUser>>;
 
@@ -74,7 +78,7 @@ void explainImage(const Unit& unit, const Failure& failure, Surroundings& surrou
   for (const Finding* finding : failure.findings) symbols.emplace_back(finding->rawSymbol);
   const Users users = usersAmong(linkInputs, image.arch, symbols, unit.store());
   // What is too new has its cause already.
-  if (failure.findings.front()->rule() != Rule::SymbolUnresolved) {
+  if (failure.findings.front()->rule != &kSymbolUnresolved) {
     for (Finding* finding : failure.findings) nameUsers(users.lookup(finding->rawSymbol), *finding);
     return;
   }
@@ -94,7 +98,7 @@ Findings sampleOf(const Unit& unit, const Finding& warning) {
   constexpr size_t kSample = 32;
   Findings each;
   for (const size_t index : llvm::ArrayRef(warning.leftToHost).take_front(kSample)) {
-    each.push_back(aboutImport(unit, unit.openImports[index], Fault::SymbolMissing));
+    each.push_back(aboutImport(unit, unit.openImports[index], kSymbolMissing));
     each.back().details = {{"needs", ""}};
     each.back().import = index;
   }
@@ -119,11 +123,11 @@ void explainUnderlinked(const Findings& each, Finding& warning) {
 }  // namespace
 
 void explainLoadFailures(const Unit& unit, Findings& findings) {
-  std::map<std::tuple<const Trial*, size_t, Rule>, Failure> failures;
+  std::map<std::tuple<const Trial*, size_t, const Rule*>, Failure> failures;
   const auto add = [&](Finding& finding) {
     const OpenImport& open = unit.openImports[*finding.import];
     Failure& failure =
-        failures.try_emplace({open.trial, open.node, finding.rule()}, Failure{open.trial, open.node})
+        failures.try_emplace({open.trial, open.node, finding.rule}, Failure{open.trial, open.node})
             .first->second;
     failure.findings.push_back(&finding);
   };
@@ -166,12 +170,13 @@ Findings explainLinkFailure(const Link& link, const std::string& user, const Bui
     const Evidence evidence = surroundings.ofLink(link, std::move(symbols));
     const BuildTarget* target = compiledOwner(build, output);
     for (const Undefined& undefined : resolution.undefined) {
-      Finding finding(Fault::SymbolUndefined, user, arch);
+      Finding finding(kSymbolUndefined, user, arch);
       finding.rawSymbol = undefined.symbol;
       finding.symbol = evidence.nameOf(undefined.symbol).text;
       finding.details = {{"needs", finding.symbol}};
       finding.fix = "define it, or link the library that does";
       finding.diskPath = output;
+      finding.linkFailed = true;
       explainOne({undefined.symbol, evidence, link.format, build, target}, undefined.users, finding);
       // An input that could not be read may define the rest.
       // Beside a library that was not found, only a definition at hand is evidence.

@@ -17,8 +17,6 @@ Found sameFlag(const Question& question, bool withGflags) {
   });
 }
 
-}  // namespace
-
 Answer gflagsTypeMismatch(const Question& question) {
   const Found other = question.name().flagType().empty() ? std::nullopt : sameFlag(question, true);
   if (!other) return std::nullopt;
@@ -50,5 +48,26 @@ Answer flagNotDefined(const Question& question) {
                  question.name().flagType().empty() ? "" : cat(" with DEFINE_", question.name().flagType()),
                  ", or link the library that does")};
 }
+
+}  // namespace
+
+const Cause kGflagsTypeMismatch = {.name = "gflags-type-mismatch",
+                                   .meaning = "A flag is declared with one type and defined with another.",
+                                   .example = "`DECLARE_int32(port)` against `DEFINE_int64(port, ...)`.",
+                                   .fix = "Use the same type in both.",
+                                   .explain = gflagsTypeMismatch};
+
+const Cause kGflagsModeMismatch = {
+    .name = "gflags-mode-mismatch",
+    .meaning = "One side was built with gflags and the other without, so the flag has two names.",
+    .example = "A module needs `fLB::FLAGS_x`, and its library exports a plain `FLAGS_x`.",
+    .fix = "Build both with the same gflags setting.",
+    .explain = gflagsModeMismatch};
+
+const Cause kFlagNotDefined = {.name = "flag-not-defined",
+                               .meaning = "A `FLAGS_x` is declared, and defined nowhere.",
+                               .example = "`DECLARE_bool(verbose)` with no `DEFINE_bool`.",
+                               .fix = "Define the flag in one source file.",
+                               .explain = flagNotDefined};
 
 }  // namespace linkproof

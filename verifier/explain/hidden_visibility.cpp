@@ -3,6 +3,7 @@
 #include "image/demangle.h"
 
 namespace linkproof {
+namespace {
 
 Answer hiddenVisibility(const Question& question) {
   const Found hidden =
@@ -25,5 +26,14 @@ Answer hiddenVisibility(const Question& question) {
   }
   return Explanation{.reason = cat(provider.describe(), " defines it and does not export it"), .fix = fix};
 }
+
+}  // namespace
+
+const Cause kHiddenVisibility = {
+    .name = "hidden-visibility",
+    .meaning = "A linked library defines the symbol and does not export it.",
+    .example = "The library is built with `-fvisibility=hidden`, and a function lacks its export macro.",
+    .fix = "Export the symbol.",
+    .explain = hiddenVisibility};
 
 }  // namespace linkproof

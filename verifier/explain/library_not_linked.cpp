@@ -84,8 +84,6 @@ std::string linkAdvice(const Question& question, const BuildTarget* library, con
   return cat("target_link_libraries(", question.target->name, " PRIVATE ", item, ")");
 }
 
-}  // namespace
-
 Answer libraryNotLinked(const Question& question) {
   if (hasInternalLinkage(question.raw)) return std::nullopt;
   // A loaded library can be the answer too: a two-level import is sought in one library only.
@@ -121,5 +119,15 @@ Answer libraryNotLinked(const Question& question) {
                     unbuilt->second, " defines that name"),
       .fix = linkAdvice(question, unbuilt->first, "")};
 }
+
+}  // namespace
+
+const Cause kLibraryNotLinked = {
+    .name = "library-not-linked",
+    .meaning =
+        "A target of this build, or a library beside a linked one or on the search path, exports the symbol.",
+    .example = "A module uses a flag of the `flags` library and does not link it.",
+    .fix = "Add it with `target_link_libraries`.",
+    .explain = libraryNotLinked};
 
 }  // namespace linkproof

@@ -10,8 +10,6 @@ std::string linkageAndBase(const Name& name) {
   return cat(name.mangled ? "+" : "C", name.base);
 }
 
-}  // namespace
-
 Answer missingExternC(const Question& question) {
   const Name& name = question.name();
   if (linkageAndBase(name).empty()) return std::nullopt;
@@ -25,5 +23,13 @@ Answer missingExternC(const Question& question) {
   return Explanation{foundIn(*other), "it is declared as a C function here, and defined as a C++ function",
                      "declare it extern \"C\" where it is defined"};
 }
+
+}  // namespace
+
+const Cause kMissingExternC = {.name = "missing-extern-c",
+                               .meaning = "One side has the C++ name of a function and the other its C name.",
+                               .example = "A C header without `extern \"C\"` is included from C++.",
+                               .fix = "Declare the function `extern \"C\"` on the C++ side.",
+                               .explain = missingExternC};
 
 }  // namespace linkproof

@@ -41,8 +41,6 @@ std::string withoutVersions(const Name& name) {
   return plain;
 }
 
-}  // namespace
-
 Answer namespaceChanged(const Question& question) {
   const Found other =
       question.evidence.similar(question.name(), withoutVersions, [](const Name&) { return true; });
@@ -52,5 +50,15 @@ Answer namespaceChanged(const Question& question) {
                      cat("compile against the headers that belong to ", other->provider->file,
                          ", or link the library that belongs to the headers")};
 }
+
+}  // namespace
+
+const Cause kNamespaceChanged = {.name = "namespace-changed",
+                                 .meaning = "The name exists with another version namespace or suffix.",
+                                 .example =
+                                     "`fmt::v9::format` against `fmt::v10::format`, `u_strlen_72` against "
+                                     "`u_strlen_73`, `google::` against `gflags::`.",
+                                 .fix = "Compile against the headers of the library that is linked.",
+                                 .explain = namespaceChanged};
 
 }  // namespace linkproof

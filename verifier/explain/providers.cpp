@@ -1,6 +1,6 @@
 #include "explain/providers.h"
 
-#include "checks/phrases.h"
+#include "rules/phrases.h"
 
 namespace linkproof {
 

@@ -1,8 +1,9 @@
 // With no run path to the library that is shipped with it, a file gets the system's of that name.
-#include "checks/phrases.h"
 #include "explain/causes.h"
+#include "rules/phrases.h"
 
 namespace linkproof {
+namespace {
 
 Answer runPathMissing(const Question& question) {
   const Found own =
@@ -13,5 +14,15 @@ Answer runPathMissing(const Question& question) {
                                    provider.shadowedBy, " is loaded"),
                      .fix = runPathAdvice(provider.runPath)};
 }
+
+}  // namespace
+
+const Cause kRunPathMissing = {
+    .name = "run-path-missing",
+    .meaning =
+        "A library that is shipped with the file has the symbol, and the system's of that name is loaded.",
+    .example = "`bin/app` has no run path to `lib/libz.so.1`, and gets an older zlib.",
+    .fix = "Add a run path, such as `$ORIGIN/../lib`.",
+    .explain = runPathMissing};
 
 }  // namespace linkproof

@@ -2,6 +2,7 @@
 #include "explain/causes.h"
 
 namespace linkproof {
+namespace {
 
 Answer shadowedLibrary(const Question& question) {
   const Found later =
@@ -13,5 +14,14 @@ Answer shadowedLibrary(const Question& question) {
                      .fix = cat("remove or update ", provider.shadowedBy,
                                 ", or put the other's directory first on the search path")};
 }
+
+}  // namespace
+
+const Cause kShadowedLibrary = {
+    .name = "shadowed-library",
+    .meaning = "A library of the same name, later on the search path, exports the symbol.",
+    .example = "An old `libx.so.1` in the first run path hides the new one in the second.",
+    .fix = "Remove the old copy, or reorder the run paths.",
+    .explain = shadowedLibrary};
 
 }  // namespace linkproof

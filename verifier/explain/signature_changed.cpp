@@ -8,8 +8,6 @@ std::string signatureOf(const Name& name) {
   return cat(name.qualified(), "\n", name.parameters.value_or(""));
 }
 
-}  // namespace
-
 Answer signatureChanged(const Question& question) {
   constexpr size_t kOverloadsToEachSide = 32;
   const Name& name = question.name();
@@ -33,5 +31,14 @@ Answer signatureChanged(const Question& question) {
                      cat("make them agree: compile against the headers that belong to ",
                          closest->provider->file, ", or rebuild it")};
 }
+
+}  // namespace
+
+const Cause kSignatureChanged = {
+    .name = "signature-changed",
+    .meaning = "A function of the same name exists with other parameters or constness.",
+    .example = "The header declares `open(char const*)`, and the library defines `open(char const*, int)`.",
+    .fix = "Make the declaration and the definition agree, and rebuild both.",
+    .explain = signatureChanged};
 
 }  // namespace linkproof

@@ -83,13 +83,6 @@ std::optional<SourceLine> choosingLine(const Build& build, const Stray& stray) {
   return std::nullopt;
 }
 
-}  // namespace
-
-bool isDefinedBesideSources(const Question& question) {
-  const Stray* stray = strayDefining(question);
-  return stray != nullptr && stray->isBeside;
-}
-
 Answer sourcesForOtherCpu(const Question& question) {
   if (question.format != Format::MachO || question.build == nullptr) return std::nullopt;
   const Build& build = *question.build;
@@ -115,5 +108,28 @@ Answer sourceNotCompiled(const Question& question) {
                                    " defines that name, and nothing that is linked compiles it"),
                      .fix = cat("target_sources(", stray->target->name, " PRIVATE \"", stray->path, "\")")};
 }
+
+}  // namespace
+
+bool isDefinedBesideSources(const Question& question) {
+  const Stray* stray = strayDefining(question);
+  return stray != nullptr && stray->isBeside;
+}
+
+const Cause kSourcesForOtherCpu = {
+    .name = "sources-for-other-cpu",
+    .meaning =
+        "The project picks its sources by `CMAKE_SYSTEM_PROCESSOR`, which `CMAKE_OSX_ARCHITECTURES` does not "
+        "change.",
+    .example = "An arm64 build on an Intel Mac compiles `dot_sse.c`, and calls `dot_neon`.",
+    .fix = "Pick them by `CMAKE_OSX_ARCHITECTURES`, or compile them all and guard each with `#if`.",
+    .explain = sourcesForOtherCpu};
+
+const Cause kSourceNotCompiled = {
+    .name = "source-not-compiled",
+    .meaning = "A source file of the project defines the symbol, and no target that is linked lists it.",
+    .example = "`timer.c` is added to the repository, and not to `add_library`.",
+    .fix = "Add the file to the target.",
+    .explain = sourceNotCompiled};
 
 }  // namespace linkproof

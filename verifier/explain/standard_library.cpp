@@ -22,8 +22,6 @@ Found twinThatDiffersIn(const Question& question, bool (*trait)(const Name&)) {
                                    [&](const Name& other) { return trait(other) != trait(name); });
 }
 
-}  // namespace
-
 Answer stdlibMismatch(const Question& question) {
   const Found twin = twinThatDiffersIn(question, usesLibcxx);
   if (!twin) return std::nullopt;
@@ -49,5 +47,21 @@ Answer cxxAbiMismatch(const Question& question) {
       cat(question.advice("target_compile_definitions", wanted, cat("-D", wanted)),
           ", in place of any other value")};
 }
+
+}  // namespace
+
+const Cause kStdlibMismatch = {
+    .name = "stdlib-mismatch",
+    .meaning = "The same function exists for the other C++ standard library.",
+    .example = "One side has `std::__1::string` from libc++, the other `std::string` from libstdc++.",
+    .fix = "Build both with the same `-stdlib`.",
+    .explain = stdlibMismatch};
+
+const Cause kCxxAbiMismatch = {
+    .name = "cxx-abi-mismatch",
+    .meaning = "The same function exists for libstdc++'s other string ABI.",
+    .example = "Code compiled with `-D_GLIBCXX_USE_CXX11_ABI=0` uses a distribution's glog.",
+    .fix = "Compile both with the same value.",
+    .explain = cxxAbiMismatch};
 
 }  // namespace linkproof

@@ -16,8 +16,6 @@ bool scopeIsClass(const Question& question) {
          llvm::is_contained(scopes, "(anonymous namespace)") || llvm::isUpper(scope.front());
 }
 
-}  // namespace
-
 Answer staticMemberNotDefined(const Question& question) {
   const Name& name = question.name();
   if (name.parameters || !name.special.empty() || name.scopes.empty() || name.scopes.back().empty() ||
@@ -40,5 +38,17 @@ Answer staticMemberNotDefined(const Question& question) {
   }
   return explanation;
 }
+
+}  // namespace
+
+const Cause kStaticMemberNotDefined = {
+    .name = "static-member-not-defined",
+    .meaning =
+        "A static data member is used and never defined. A mangled name does not tell a class from a "
+        "namespace, so the scope must have a constructor, vtable or const method at hand, be a template, be "
+        "in an anonymous namespace, or start with a capital.",
+    .example = "A `static constexpr int` is passed by reference in C++14.",
+    .fix = "Compile as C++17 or later, or define it in one source file.",
+    .explain = staticMemberNotDefined};
 
 }  // namespace linkproof

@@ -2,9 +2,9 @@
 
 #include <set>
 
-#include "checks/phrases.h"
 #include "link/resolution.h"
 #include "plan/standing.h"
+#include "rules/phrases.h"
 
 namespace linkproof {
 namespace {

@@ -13,8 +13,6 @@ std::string templateOf(const Name& name) {
       text, name.base.starts_with("operator") ? StringRef(name.base) : StringRef(name.base).split('<').first);
 }
 
-}  // namespace
-
 Answer templateNotInstantiated(const Question& question) {
   const Name& name = question.name();
   if (templateOf(name) == name.qualified() || isStandardCxx(name.raw)) return std::nullopt;
@@ -25,5 +23,17 @@ Answer templateNotInstantiated(const Question& question) {
             : "the template's definition was not visible where it is used, and nothing instantiates it",
       "move the template's definition into its header, or instantiate it explicitly for these arguments"};
 }
+
+}  // namespace
+
+const Cause kTemplateNotInstantiated = {
+    .name = "template-not-instantiated",
+    .meaning =
+        "A template is used where its definition cannot be seen, and nothing instantiates it for these "
+        "arguments.",
+    .example =
+        "`parse<float>` is called, and the source file that defines `parse` instantiates only `parse<int>`.",
+    .fix = "Move the definition into the header, or add an explicit instantiation.",
+    .explain = templateNotInstantiated};
 
 }  // namespace linkproof

@@ -2,6 +2,7 @@
 #include "explain/causes.h"
 
 namespace linkproof {
+namespace {
 
 Answer wrongArchitecture(const Question& question) {
   const Found other =
@@ -13,5 +14,14 @@ Answer wrongArchitecture(const Question& question) {
                  ", with the source that defines it, for this architecture too"),
       .definer = other->provider->file};
 }
+
+}  // namespace
+
+const Cause kWrongArchitecture = {
+    .name = "wrong-architecture",
+    .meaning = "Only another slice, or an input that the linker ignored, defines the symbol.",
+    .example = "A source file with x86 intrinsics is left out of the arm64 slice, and nothing replaces it.",
+    .fix = "Compile a definition for this architecture too.",
+    .explain = wrongArchitecture};
 
 }  // namespace linkproof

@@ -41,7 +41,7 @@ bool Acceptances::namesFile(const Acceptance& entry, const std::string& file) co
 }
 
 bool Acceptances::covers(const Acceptance& entry, const Finding& finding) const {
-  if (entry.rule != finding.rule() || finding.severity < entry.severity) return false;
+  if (entry.rule != finding.rule || finding.severity < entry.severity) return false;
   const auto holds = [&](const std::vector<Glob>& globs, StringRef value, const auto& matches) {
     return globs.empty() ? !entry.exact || value.empty() : !value.empty() && matches();
   };
@@ -68,7 +68,7 @@ bool Acceptances::covers(const Acceptance& entry, const Finding& finding) const 
 std::vector<const Acceptance*> Acceptances::entriesFor(const Finding& finding) const {
   std::vector<const Acceptance*> found;
   // A link that fails has failed, whatever is accepted.
-  if (empty() || finding.fault == Fault::SymbolUndefined) return found;
+  if (empty() || finding.linkFailed) return found;
   const auto add = [&](const std::vector<const Acceptance*>& entries) {
     for (const Acceptance* entry : entries) {
       if (!llvm::is_contained(found, entry) && covers(*entry, finding)) found.push_back(entry);

@@ -11,7 +11,7 @@ namespace linkproof {
 
 /// One entry. A part that it leaves out matches anything, or if it is exact only nothing.
 struct Acceptance {
-  Rule rule{};
+  const Rule* rule = nullptr;
   std::vector<Glob> file;
   std::vector<Glob> arch;
   std::vector<Glob> library;

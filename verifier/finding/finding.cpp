@@ -2,9 +2,9 @@
 
 namespace linkproof {
 
-Finding::Finding(Fault fault, std::string file, StringRef arch, const Strings& words)
-    : file(std::move(file)), arch(arch), fault(fault), severity(factsOf(fault).severity) {
-  StringRef rest = factsOf(fault).headline;
+Finding::Finding(const Fault& fault, std::string file, StringRef arch, const Strings& words)
+    : rule(&fault.rule), file(std::move(file)), arch(arch), severity(fault.severity) {
+  StringRef rest = fault.headline;
   for (const std::string& word : words) {
     if (!rest.contains("{}")) break;
     headline += cat(rest.split("{}").first, word);

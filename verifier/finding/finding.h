@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "build/facts.h"
-#include "finding/topics.h"
+#include "finding/rule.h"
 
 namespace linkproof {
 
@@ -17,16 +17,16 @@ struct Detail {
 
 struct Finding {
   /// `words` fill the fault's headline.
-  Finding(Fault fault, std::string file, StringRef arch, const Strings& words = {});
+  Finding(const Fault& fault, std::string file, StringRef arch, const Strings& words = {});
 
-  // Its identity, with its rule. None of these is prose, so the wording can change and a user can name one.
+  // Its identity. None of these is prose, so the wording can change and a user can name one.
+  const Rule* rule;
   std::string file;
   std::string arch;
   std::string library;
   std::string rawSymbol;
   std::string aspect;  ///< what tells two faults apart when the rest agree: a tag, a field, a symbol version
 
-  Fault fault;
   Severity severity;
   std::string headline;
   std::vector<Detail> details;
@@ -45,11 +45,14 @@ struct Finding {
   std::vector<size_t> leftToHost;  ///< the same for each symbol of an underlinked file
   std::vector<const Acceptance*> acceptedBy;  ///< entries of the settings
 
-  Rule rule() const { return factsOf(fault).rule; }
-  bool isOfManyImports() const { return fault == Fault::SymbolsUnseen || fault == Fault::HostUnknown; }
+  bool linkFailed = false;  ///< so it cannot be accepted
+
+  bool isOfManyImports() const {
+    return severity != Severity::Error && cause != "wrong-architecture" && !symbols.empty();
+  }
   auto identity() const {
     return std::tuple<StringRef, StringRef, StringRef, StringRef, StringRef, StringRef>(
-        file, arch, ruleName(rule()), library, rawSymbol, aspect);
+        file, arch, rule->name, library, rawSymbol, aspect);
   }
 
   /// "file (arch) headline".

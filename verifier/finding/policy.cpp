@@ -1,7 +1,6 @@
 #include "finding/policy.h"
 
 #include "base/path.h"
-#include "finding/topics.h"
 #include "image/demangle.h"
 
 namespace linkproof {
@@ -22,11 +21,8 @@ Error Policy::exclude(StringRef glob) {
   return addGlob(glob.rtrim('/'), excluded_);
 }
 
-Error Policy::ignore(StringRef argument) {
-  const auto [name, glob] = argument.split(':');
-  const std::optional<Rule> rule = ruleNamed(name);
-  if (!rule) return unknownTopic("rule", name, topicNames(rules()));
-  ignoredRules_.push_back(*rule);
+Error Policy::ignore(const Rule& rule, StringRef glob) {
+  ignoredRules_.push_back(&rule);
   return addGlob(glob.empty() ? "*" : glob, ignored_);
 }
 
@@ -72,7 +68,7 @@ bool Policy::ignores(const Finding& finding) const {
         finding.file,   fileName(finding.file), finding.library, fileName(finding.library),
         finding.symbol, finding.rawSymbol,      plain,           finding.diskPath,
         finding.aspect};
-    return rule == finding.rule() &&
+    return rule == finding.rule &&
            llvm::any_of(names, [&glob = glob](StringRef name) { return glob.matches(name); });
   });
 }
@@ -89,7 +85,7 @@ Findings Policy::apply(Findings& findings) const {
       finding.acceptedBy = accepted.entriesFor(finding);
   }
   const auto key = [](const Finding& finding) {
-    return std::tuple(!finding.acceptedBy.empty(), finding.severity, finding.identity(), finding.fault);
+    return std::tuple(!finding.acceptedBy.empty(), finding.severity, finding.identity());
   };
   // Several processes may meet one fault and word it differently, so the wording picks which is kept.
   llvm::sort(findings, [&](const Finding& left, const Finding& right) {

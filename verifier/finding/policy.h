@@ -10,8 +10,8 @@ class Policy {
   Error allowUndefined(StringRef glob) { return addGlob(glob, allowed_); }
   Error provide(StringRef glob) { return addGlob(glob, provided_); }
   Error exclude(StringRef glob);
-  /// `RULE` or `RULE:GLOB`.
-  Error ignore(StringRef argument);
+  /// With no `glob`, the whole rule.
+  Error ignore(const Rule& rule, StringRef glob);
 
   /// By its raw, its plain or its demangled name.
   bool allows(StringRef rawSymbol) const;
@@ -46,7 +46,7 @@ class Policy {
   std::vector<Glob> provided_;
   std::vector<Glob> excluded_;
   std::vector<Glob> ignored_;
-  std::vector<Rule> ignoredRules_;  ///< one for each of `ignored_`
+  std::vector<const Rule*> ignoredRules_;  ///< one for each of `ignored_`
 };
 
 }  // namespace linkproof

@@ -1,131 +1,49 @@
-// Everything that a finding can say. A rule is the name that users know and can ignore. A fault is one way
-// to break a rule, and its row in rule.cpp gives its severity and headline: no check sets either.
+// A rule is the name that users know and can ignore. `linkproof explain`, SARIF and docs/rules.md all show
+// the text that stands here.
 #pragma once
 
 #include "base/text.h"
 
 namespace linkproof {
 
-enum class Severity : uint8_t { Error, Warning, Unverified };
+struct Explanation;
+struct Finding;
+struct Question;
+class Unit;
 
-/// In the order of the rules in topics.cpp.
-enum class Rule : uint8_t {
-  ArchMissing,
-  ArchMismatch,
-  ArchNotPropagated,
-  PlatformMismatch,
-  LibraryNotFound,
-  SymbolUnresolved,
-  VersionUnresolved,
-  MinOsTooNew,
-  HostApiUnavailable,
-  ExternalDependency,
-  AbsoluteRpath,
-  WheelTagMismatch,
-  LabelMismatch,
-  SignatureInvalid,
-  ExecutableStack,
-  DuplicateLoadCommand,
-  SegmentMisaligned,
-  LoadRefused,
-  DuplicateDefinition,
-  ModuleInitMissing,
-  Underlinked,
-  AcceptUnused,
-  FileUnreadable,
+enum class Severity : uint8_t {
+  Error,       ///< on the evidence, it fails for someone that the input claims to serve
+  Warning,     ///< it works for all of them, and is a hazard
+  Unverified,  ///< a fact is missing that none of the inputs can supply
 };
 
-enum class Fault : uint8_t {
-  NoSlice,
-  UnreadBitcode,
-  StrayMember,
-  HostOfOtherArch,
-  LibraryOfOtherArch,
-  InputOfOtherArch,
-  ExternalOfOtherArch,
-  DelayedOfOtherArch,
-  TunedForBuilder,
-  RequestLost,
-  RequestWidened,
-  SettingWithoutEffect,
-  TargetLosesArch,
-  ExternalLosesArch,
-  TargetMayBeHostTool,
-  ExternalMayBeHostTool,
-  HostOfOtherPlatform,
-  LibraryOfOtherPlatform,
-  InputOfOtherPlatform,
-  ExternalOfOtherPlatform,
-  TargetWithOtherSdk,
-  MixedCLibraries,
-  DelayedOfOtherPlatform,
-  LibraryMissing,
-  InterpreterMissing,
-  DelayedMissing,
-  LibraryUnseen,
-  SymbolMissing,
-  SymbolUndefined,
-  DelayedSymbolMissing,
-  SymbolsUnseen,
-  VersionMissing,
-  TooNew,
-  TargetTooNew,
-  ExternalTooNew,
-  NewerThanItsUser,
-  PrebuiltTooNew,
-  HostLacksName,
-  HostLacksDll,
-  LibraryNotShipped,
-  DelayedNotShipped,
-  BuildersRunPath,
-  TagsDisagree,
-  TagNeverPicked,
-  PythonTagBroken,
-  PlatformTagBroken,
-  ManifestBroken,
-  NotNamedAsWheel,
-  ForeignLauncher,
-  PlatformTagUnknown,
-  Mislabelled,
-  LabelWithoutFile,
-  MislabelledButRuns,
-  BadSignature,
-  StackOfModule,
-  StackOfLibrary,
-  CommandRefused,
-  CommandRepeated,
-  SkewedInPage,
-  SkewedInAlignment,
-  SmallPages,
-  SmallPagesOnAndroid,
-  MisplacedInApk,
-  Refused,
-  RefusedBySome,
-  GlobalTwice,
-  FlagTwice,
-  OpenMpTwice,
-  OpenMpShadowed,
-  NoEntryPoint,
-  MayBeNoModule,
-  HostUnknown,
-  StaleEntry,
-  Corrupt,
-  Unopened,
+struct Rule {
+  StringRef name;
+  StringRef severity;  ///< "error; warning for a delay-loaded DLL"
+  StringRef meaning;
+  StringRef example;
+  StringRef fix;
+  void (*check)(const Unit&, std::vector<Finding>&) = nullptr;  ///< null if other code reports it
 };
 
-struct FaultFacts {
-  Fault fault;
-  Rule rule;
+/// One way to break a rule. It stands in the file that reports it.
+struct Fault {
+  const Rule& rule;
   Severity severity;
   StringRef headline;  ///< follows the file's name. Each `{}` takes one word of the finding's
-  StringRef when;      ///< for the manual, if this is not the rule's usual severity
 };
 
-const FaultFacts& factsOf(Fault fault);
+/// Why a rule was broken.
+struct Cause {
+  StringRef name;
+  StringRef meaning;
+  StringRef example;
+  StringRef fix;
+  std::optional<Explanation> (*explain)(const Question&) = nullptr;  ///< for a cause of an unresolved symbol
+};
 
-StringRef severityName(Severity severity);
-
-/// "error; warning for a delay-loaded DLL".
-std::string severitiesOf(Rule rule);
+inline StringRef severityName(Severity severity) {
+  return severity == Severity::Error ? "error" : severity == Severity::Warning ? "warning" : "unverified";
+}
 
 }  // namespace linkproof

@@ -4,9 +4,20 @@
 
 #include "image/demangle.h"
 #include "loader/bind.h"
+#include "rules/rules.h"
 
 namespace linkproof {
 namespace {
+
+constexpr Fault kHostUnknown = {kUnderlinked, Severity::Warning, "leaves {} to a host that is not known"};
+constexpr Fault kTooNew = {kMinOsTooNew, Severity::Error, "should run on {} but needs {}"};
+constexpr Fault kHostLacksName = {kHostApiUnavailable, Severity::Error, "will not load in {}"};
+constexpr Fault kVersionMissing = {kVersionUnresolved, Severity::Error, "will not load"};
+constexpr Fault kSymbolsUnseen = {kSymbolUnresolved, Severity::Unverified,
+                                  "has {} that could not be checked"};
+constexpr Fault kDelayedSymbolMissing = {kSymbolUnresolved, Severity::Warning,
+                                         "will fail at a call into a delay-loaded DLL"};
+constexpr Fault kSymbolMissing = {kSymbolUnresolved, Severity::Error, "will not load"};
 
 using ImageKey = std::pair<const UnitFile*, const Image*>;
 
@@ -31,17 +42,17 @@ bool mayComeFromUnknownHost(const Unit& unit, const OpenImport& open) {
 Finding speakerFor(const Unit& unit, const OpenImport& open) {
   switch (open.ruling.reason) {
     case Reason::HostUnknown:
-      return aboutImport(unit, open, Fault::HostUnknown);
+      return aboutImport(unit, open, kHostUnknown);
     case Reason::TooNew:
-      return aboutImport(unit, open, Fault::TooNew);
+      return aboutImport(unit, open, kTooNew);
     case Reason::HostLacks:
-      return aboutImport(unit, open, Fault::HostLacksName);
+      return aboutImport(unit, open, kHostLacksName);
     case Reason::VersionMissing:
       break;
     default:
       return missingSymbol(unit, open);
   }
-  Finding finding = unit.about(Fault::VersionMissing, open.user());
+  Finding finding = unit.about(kVersionMissing, open.user());
   finding.rawSymbol = open.import->version;
   if (const Edge* edge = namedEdge(open.user(), *open.import)) finding.library = edge->name;
   return finding;
@@ -61,7 +72,7 @@ std::vector<const Acceptance*> acceptanceOf(const Unit& unit, const OpenImport& 
   const Reason reason = open.ruling.reason;
   if (fateOf(reason) < Fate::Unverified || unit.policy->accepted.empty()) return {};
   const bool inBatch = fateOf(reason) == Fate::Unverified;
-  Finding finding = inBatch && reason != Reason::HostUnknown ? aboutImport(unit, open, Fault::SymbolsUnseen)
+  Finding finding = inBatch && reason != Reason::HostUnknown ? aboutImport(unit, open, kSymbolsUnseen)
                                                              : speakerFor(unit, open);
   if (inBatch) finding.aspect.clear();
   return unit.policy->accepted.entriesFor(finding);
@@ -101,11 +112,10 @@ std::string rawNameOf(const Import& import) {
 
 Finding missingSymbol(const Unit& unit, const OpenImport& open) {
   const Edge* edge = namedEdge(open.user(), *open.import);
-  return aboutImport(unit, open,
-                     edge != nullptr && edge->delayed ? Fault::DelayedSymbolMissing : Fault::SymbolMissing);
+  return aboutImport(unit, open, edge != nullptr && edge->delayed ? kDelayedSymbolMissing : kSymbolMissing);
 }
 
-Finding aboutImport(const Unit& unit, const OpenImport& open, Fault fault, const Strings& words) {
+Finding aboutImport(const Unit& unit, const OpenImport& open, const Fault& fault, const Strings& words) {
   const Node& user = open.user();
   const Import& import = *open.import;
   Finding finding = unit.about(fault, user, words);

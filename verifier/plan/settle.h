@@ -13,7 +13,7 @@ std::vector<OpenImport> settleImports(const Unit& unit);
 /// The finding for an import that nothing exports, with no details yet.
 Finding missingSymbol(const Unit& unit, const OpenImport& open);
 
-Finding aboutImport(const Unit& unit, const OpenImport& open, Fault fault, const Strings& words = {});
+Finding aboutImport(const Unit& unit, const OpenImport& open, const Fault& fault, const Strings& words = {});
 
 /// `#7` for an import by ordinal.
 std::string rawNameOf(const Import& import);

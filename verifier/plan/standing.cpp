@@ -1,10 +1,26 @@
 #include "plan/standing.h"
 
+#include "rules/rules.h"
 #include "target/hosts.h"
 #include "target/system_libraries.h"
 
 namespace linkproof {
 namespace {
+
+constexpr Fault kDelayedOfOtherArch = {kArchMismatch, Severity::Warning,
+                                       "will fail at its first call into a delay-loaded DLL"};
+constexpr Fault kLibraryOfOtherArch = {kArchMismatch, Severity::Error, "will not load"};
+constexpr Fault kDelayedOfOtherPlatform = {kPlatformMismatch, Severity::Warning,
+                                           "will fail at its first call into a delay-loaded DLL"};
+constexpr Fault kLibraryOfOtherPlatform = {kPlatformMismatch, Severity::Error, "will not load"};
+constexpr Fault kDelayedNotShipped = {kExternalDependency, Severity::Warning,
+                                      "will fail at its first call into a delay-loaded DLL"};
+constexpr Fault kLibraryNotShipped = {kExternalDependency, Severity::Error,
+                                      "needs a library that is not shipped with it"};
+constexpr Fault kDelayedMissing = {kLibraryNotFound, Severity::Warning,
+                                   "will fail at its first call into a delay-loaded DLL"};
+constexpr Fault kLibraryMissing = {kLibraryNotFound, Severity::Error, "will not load"};
+constexpr Fault kCorrupt = {kFileUnreadable, Severity::Error, "cannot be read"};
 
 using Outcome = Attempt::Outcome;
 
@@ -83,13 +99,13 @@ bool isExternal(const Unit& unit, const Node& user, const Edge& edge) {
   return !soughtInside || !meansOwnLibrary(unit.store(), user, edge);
 }
 
-Fault faultOf(const Unit& unit, const Node& user, const Edge& edge) {
+const Fault& faultOf(const Unit& unit, const Node& user, const Edge& edge) {
   if (edge.attemptWith(Outcome::WrongArch) != nullptr)
-    return edge.delayed ? Fault::DelayedOfOtherArch : Fault::LibraryOfOtherArch;
+    return edge.delayed ? kDelayedOfOtherArch : kLibraryOfOtherArch;
   if (edge.attemptWith(Outcome::WrongPlatform) != nullptr)
-    return edge.delayed ? Fault::DelayedOfOtherPlatform : Fault::LibraryOfOtherPlatform;
-  if (isExternal(unit, user, edge)) return edge.delayed ? Fault::DelayedNotShipped : Fault::LibraryNotShipped;
-  return edge.delayed ? Fault::DelayedMissing : Fault::LibraryMissing;
+    return edge.delayed ? kDelayedOfOtherPlatform : kLibraryOfOtherPlatform;
+  if (isExternal(unit, user, edge)) return edge.delayed ? kDelayedNotShipped : kLibraryNotShipped;
+  return edge.delayed ? kDelayedMissing : kLibraryMissing;
 }
 
 }  // namespace
@@ -113,7 +129,7 @@ void judgeLibraries(const Unit& unit, Trial& trial) {
 
 Finding lostLibrary(const Unit& unit, const Node& user, const Edge& edge) {
   if (const Attempt* corrupt = edge.attemptWith(Outcome::Unreadable))
-    return unit.about(Fault::Corrupt, corrupt->candidate.place, "");
+    return unit.about(kCorrupt, corrupt->candidate.place, "");
   Finding finding = unit.about(faultOf(unit, user, edge), user);
   finding.library = edge.name;
   return finding;

@@ -72,7 +72,7 @@ const BuildTarget* Unit::ownerOf(const Place& place) const {
   return build != nullptr && place.tree == &disk() ? build->ownerOf(place.path) : nullptr;
 }
 
-Finding Unit::about(Fault fault, const Place& place, StringRef arch, const Strings& words) const {
+Finding Unit::about(const Fault& fault, const Place& place, StringRef arch, const Strings& words) const {
   Finding finding(fault, place.display(), arch, words);
   if (place.tree == &disk()) finding.diskPath = place.path;
   return finding;

@@ -76,8 +76,8 @@ class Unit : public Brief {
   const BuildTarget* ownerOf(const Place& place) const;
 
   /// A finding about a file.
-  Finding about(Fault fault, const Place& place, StringRef arch, const Strings& words = {}) const;
-  Finding about(Fault fault, const Node& node, const Strings& words = {}) const {
+  Finding about(const Fault& fault, const Place& place, StringRef arch, const Strings& words = {}) const;
+  Finding about(const Fault& fault, const Node& node, const Strings& words = {}) const {
     return about(fault, placeOf(node), node.image->arch, words);
   }
 

@@ -26,7 +26,7 @@ void writeGithub(const Report& report, const Style& /*style*/, llvm::raw_ostream
     const SourceLine where = first.definedAt.value_or(SourceLine{first.file});
     out << "::" << (first.severity == Severity::Unverified ? "notice" : severityName(first.severity))
         << " file=" << commandText(printable(workspacePath(where.file)), "%:,")
-        << (first.definedAt ? cat(",line=", where.line) : "") << ",title=" << ruleName(first.rule())
+        << (first.definedAt ? cat(",line=", where.line) : "") << ",title=" << first.rule->name
         << "::" << commandText(StringRef(text).rtrim(), "%\r\n") << "\n";
   }
 }

@@ -14,7 +14,7 @@ void writeJson(const Report& report, const Style& /*style*/, llvm::raw_ostream& 
     json.attributeArray("findings", [&] {
       for (const Finding& finding : report.findings) {
         json.object([&] {
-          field("rule", ruleName(finding.rule()));
+          field("rule", finding.rule->name);
           field("severity", severityName(finding.severity));
           field("file", finding.file);
           field("arch", finding.arch);

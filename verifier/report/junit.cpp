@@ -26,7 +26,7 @@ void writeCase(const std::string& file, const TestCase& test, llvm::raw_ostream&
   for (const auto& group : grouped(test.findings)) writeGroup(group, {}, stream);
   out << R"(    <testcase classname="linkproof" name=")" << xmlText(printable(file)) << "\">";
   if (test.failure != nullptr) {
-    out << "<failure type=\"" << ruleName(test.failure->rule()) << "\" message=\""
+    out << "<failure type=\"" << test.failure->rule->name << "\" message=\""
         << xmlText(printable(test.failure->title())) << "\">" << xmlText(text) << "</failure>";
   } else if (!text.empty()) {
     if (test.unverified != nullptr)

@@ -5,6 +5,7 @@
 #include "finding/acceptance.h"
 #include "report/names.h"
 #include "report/report.h"
+#include "rules/rules.h"
 
 namespace linkproof {
 namespace {
@@ -37,7 +38,7 @@ Object sarifResult(const Finding& finding) {
   const SourceLine where = finding.definedAt.value_or(SourceLine{finding.file});
   Object location{{"artifactLocation", Object{{"uri", uriOf(workspacePath(where.file))}}}};
   if (finding.definedAt) location["region"] = Object{{"startLine", where.line}};
-  return Object{{"ruleId", ruleName(finding.rule())},
+  return Object{{"ruleId", finding.rule->name},
                 {"level", finding.severity == Severity::Unverified ? "note" : severityName(finding.severity)},
                 {"message", Object{{"text", messageText(cat(finding.message(), "; fix: ", finding.fix))}}},
                 {"locations", Array{Object{{"physicalLocation", std::move(location)}}}}};
@@ -47,7 +48,7 @@ Object sarifResult(const Finding& finding) {
 
 void writeSarif(const Report& report, const Style& /*style*/, llvm::raw_ostream& out) {
   Array descriptions;
-  for (const Topic& rule : rules()) {
+  for (const Rule& rule : llvm::make_pointee_range(allRules())) {
     descriptions.push_back(Object{{"id", rule.name},
                                   {"shortDescription", Object{{"text", rule.meaning}}},
                                   {"help", Object{{"text", rule.fix}}}});

@@ -42,7 +42,7 @@ std::vector<std::vector<const Finding*>> grouped(const Findings& findings) {
   std::vector<std::vector<const Finding*>> groups;
   llvm::StringMap<size_t> indexOfKey;
   for (const Finding& finding : findings) {
-    const std::string key = cat(ruleName(finding.rule()), severityName(finding.severity), finding.group);
+    const std::string key = cat(finding.rule->name, severityName(finding.severity), finding.group);
     const size_t index =
         finding.group.empty() ? groups.size() : indexOfKey.try_emplace(key, groups.size()).first->second;
     if (index == groups.size()) groups.emplace_back();
@@ -56,7 +56,7 @@ void writeGroup(const std::vector<const Finding*>& group, const Style& style, ll
   const StringRef colour = first.severity == Severity::Error     ? "\033[1;31m"
                            : first.severity == Severity::Warning ? "\033[1;33m"
                                                                  : "\033[1;36m";
-  out << (style.colour ? colour : "") << severityName(first.severity) << "[" << ruleName(first.rule()) << "]"
+  out << (style.colour ? colour : "") << severityName(first.severity) << "[" << first.rule->name << "]"
       << (style.colour ? "\033[0;1m" : "") << ": " << printable(first.title())
       << (style.colour ? "\033[0m" : "") << "\n";
   for (const Detail& detail : first.details) {

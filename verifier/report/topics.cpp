@@ -2,42 +2,86 @@
 
 #include <llvm/Support/Format.h>
 
-namespace linkproof {
+#include "explain/causes.h"
+#include "rules/load/refusal_causes.h"
+#include "rules/rules.h"
 
-void writeTopic(const Topic& topic, llvm::raw_ostream& out) {
-  const std::optional<Rule> rule = ruleNamed(topic.name);
-  out << topic.name << " (" << (rule ? severitiesOf(*rule) : "a cause of symbol-unresolved") << ")\n  "
-      << topic.meaning << "\n  Example: " << topic.example << "\n  Fix: " << topic.fix << "\n";
+namespace linkproof {
+namespace {
+
+struct Topic {
+  StringRef name;
+  StringRef meaning;
+  StringRef example;
+  StringRef fix;
+  StringRef severity;  ///< of a rule
+};
+
+struct Chapter {
+  const Rule* causesOf;  ///< null for the rules
+  std::vector<Topic> topics;
+
+  std::string title() const { return causesOf == nullptr ? "Rules" : cat("Causes of ", causesOf->name); }
+};
+
+std::vector<Chapter> chapters() {
+  std::vector<Chapter> all = {{nullptr}, {&kSymbolUnresolved}, {&kLoadRefused}};
+  const auto topicOf = [](const auto& text) {
+    return Topic{text.name, text.meaning, text.example, text.fix};
+  };
+  for (const Rule* rule : allRules()) all[0].topics.emplace_back(topicOf(*rule)).severity = rule->severity;
+  for (const Cause* cause : symbolCauses()) all[1].topics.push_back(topicOf(*cause));
+  for (const Cause& cause : refusalCauses()) all[2].topics.push_back(topicOf(cause));
+  return all;
+}
+
+}  // namespace
+
+Error writeTopic(StringRef name, llvm::raw_ostream& out) {
+  Strings names;
+  for (const auto& [causesOf, topics] : chapters()) {
+    for (const Topic& topic : topics) {
+      if (names.emplace_back(topic.name) != name) continue;
+      out << name << " (" << (causesOf == nullptr ? topic.severity.str() : cat("a cause of ", causesOf->name))
+          << ")\n  " << topic.meaning << "\n  Example: " << topic.example << "\n  Fix: " << topic.fix << "\n";
+      return Error::success();
+    }
+  }
+  return unknownName("rule or cause", name, names);
 }
 
 void writeTopicList(llvm::raw_ostream& out) {
-  for (const auto& [heading, topics] : {std::pair("Rules:\n", rules()), std::pair("\nCauses:\n", causes())}) {
-    out << heading;
-    for (const Topic& topic : topics)
-      out << "  " << llvm::left_justify(topic.name, 27) << topic.meaning.split(". ").first.rtrim('.') << "\n";
+  for (const Chapter& chapter : chapters()) {
+    out << (chapter.causesOf == nullptr ? "" : "\n") << chapter.title() << ":\n";
+    for (const Topic& topic : chapter.topics)
+      out << "  " << llvm::left_justify(topic.name, 28) << topic.meaning.split(". ").first.rtrim('.') << "\n";
   }
 }
 
 void writeTopicsAsMarkdown(llvm::raw_ostream& out) {
-  out << "# Rules and causes\n\n"
-         "<!-- Made by `linkproof explain --markdown` from verifier/finding/topics.cpp. -->\n\n"
-         "A finding has one of three severities.\n\n"
-         "- **error**: the loader refuses the file, a call will abort, or the file lacks what was asked "
-         "for.\n"
-         "- **warning**: it loads, but by luck or with baggage.\n"
-         "- **unverified**: the facts were not at hand, such as an SDK or the host. The finding has the rule "
-         "that could not\n"
-         "  be checked, and says what would settle it.\n\n"
-         "Only errors fail a run, unless it is strict.\n\n## Rules\n";
-  const auto write = [&](const Topic& topic) {
-    out << "\n### " << topic.name << "\n\n" << topic.meaning << "\n\n";
-    if (const auto rule = ruleNamed(topic.name)) out << "- Severity: " << severitiesOf(*rule) << ".\n";
-    out << "- Example: " << topic.example << "\n- Fix: " << topic.fix << "\n";
-  };
-  llvm::for_each(rules(), write);
-  out << "\n## Causes\n\nAn unresolved symbol gets the first of these that has evidence, or no cause at "
-         "all.\n";
-  llvm::for_each(causes(), write);
+  out << R"(# Rules and causes
+
+<!-- Made by `linkproof explain --markdown` from verifier/rules/ and verifier/explain/. -->
+
+A finding has one of three severities.
+
+- **error**: it fails for someone that the input claims to serve, on some released system from its minimum
+  version on.
+- **warning**: it works for all of them today, but may break on another machine.
+- **unverified**: a fact is missing that none of the inputs can supply, such as an SDK or the host. The finding
+  has the rule that could not be checked, and says what would settle it.
+
+Only errors fail a run, unless it is strict. An unresolved symbol gets the first cause below that has evidence, or
+no cause at all.
+)";
+  for (const Chapter& chapter : chapters()) {
+    out << "\n## " << chapter.title() << "\n";
+    for (const Topic& topic : chapter.topics) {
+      out << "\n### " << topic.name << "\n\n" << topic.meaning << "\n\n";
+      if (!topic.severity.empty()) out << "- Severity: " << topic.severity << ".\n";
+      out << "- Example: " << topic.example << "\n- Fix: " << topic.fix << "\n";
+    }
+  }
 }
 
 }  // namespace linkproof

@@ -3,11 +3,11 @@
 
 #include <llvm/Support/raw_ostream.h>
 
-#include "finding/topics.h"
+#include "base/error.h"
 
 namespace linkproof {
 
-void writeTopic(const Topic& topic, llvm::raw_ostream& out);
+Error writeTopic(StringRef name, llvm::raw_ostream& out);
 void writeTopicList(llvm::raw_ostream& out);
 void writeTopicsAsMarkdown(llvm::raw_ostream& out);
 

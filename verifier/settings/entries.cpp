@@ -5,6 +5,7 @@
 #include <llvm/Support/FileSystem.h>
 
 #include "report/names.h"
+#include "rules/rules.h"
 #include "tree/tree.h"
 
 namespace linkproof {
@@ -35,14 +36,14 @@ std::string libraryPattern(const std::string& library, const PortableNames& name
 }
 
 std::string entryFor(const Finding& finding, StringRef table, const PortableNames& names) {
-  std::string text = cat("\n[[", table, "accept]]\nrule = ", inQuotes(ruleName(finding.rule())), "\n");
+  std::string text = cat("\n[[", table, "accept]]\nrule = ", inQuotes(finding.rule->name), "\n");
   const auto add = [&](StringRef key, const std::string& pattern, StringRef remark = "") {
     if (!pattern.empty())
       text += cat(key, " = ", inQuotes(pattern), remark.empty() ? "" : "  # ", printable(shortened(remark)),
                   "\n");
   };
   const bool ofTarget =
-      finding.diskPath.empty() && (!finding.target.empty() || finding.rule() == Rule::ArchNotPropagated);
+      finding.diskPath.empty() && (!finding.target.empty() || finding.rule == &kArchNotPropagated);
   add("file", ofTarget ? Glob::quote(finding.file)
                        : names.patternFor(finding.diskPath.empty() ? finding.file : finding.diskPath));
   add("arch", finding.arch);

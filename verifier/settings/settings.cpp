@@ -19,6 +19,7 @@
 
 #include "base/limits.h"
 #include "image/platform.h"
+#include "rules/rules.h"
 #include "tree/tree.h"
 
 namespace linkproof {
@@ -86,7 +87,7 @@ class SettingsReader {
       return settings_.errorAt(
           line, cat("'", key,
                     "' is an option, and here it belongs to an entry; move it above the first [[accept]]"));
-    return settings_.errorAt(line, llvm::toString(unknownTopic("key", key, known)));
+    return settings_.errorAt(line, llvm::toString(unknownName("key", key, known)));
   }
 
   /// A number as it was typed: 10.10 is not 10.1.
@@ -193,12 +194,10 @@ class SettingsReader {
 
   static Error assignOne(StringRef key, const std::string& value, Acceptance& entry) {
     if (key == "rule") {
-      const std::optional<Rule> rule = ruleNamed(withDashes(value));
-      if (!rule) return unknownTopic("rule", value, topicNames(rules()));
-      entry.rule = *rule;
+      if (Error error = ruleNamed(withDashes(value)).moveInto(entry.rule)) return error;
     } else if (key == "severity") {
       const Strings names = {"error", "warning", "unverified"};
-      if (!llvm::is_contained(names, value)) return unknownTopic("severity", value, names);
+      if (!llvm::is_contained(names, value)) return unknownName("severity", value, names);
       entry.severity = static_cast<Severity>(llvm::find(names, value) - names.begin());
     } else if (key == "exact") {
       if (!inTable("true false", value)) return failure("'exact' is true or false");

@@ -1,0 +1,205 @@
+// The configure moment: each target must be set up for the architectures, floor and SDK of the project.
+#include <map>
+#include <set>
+
+#include "link/command_line.h"
+#include "rules/build/propagation.h"
+#include "rules/phrases.h"
+#include "rules/rules.h"
+
+namespace linkproof {
+namespace {
+
+constexpr Fault kTargetMayBeHostTool = {kArchNotPropagated, Severity::Warning,
+                                        "is a target that will not be built for {}"};
+constexpr Fault kTargetLosesArch = {kArchNotPropagated, Severity::Error,
+                                    "is a target that will not be built for {}"};
+constexpr Fault kTargetTooNew = {kMinOsTooNew, Severity::Error,
+                                 "is a target with a newer deployment target than the project's"};
+constexpr Fault kTargetWithOtherSdk = {kPlatformMismatch, Severity::Error,
+                                       "is a target with another platform's SDK"};
+
+StringRef sdkKind(StringRef sysroot) {
+  for (const StringRef kind : {"macosx", "iphoneos", "iphonesimulator", "appletvos", "appletvsimulator",
+                               "watchos", "watchsimulator", "xros", "xrsimulator"}) {
+    if (fileName(sysroot.rtrim('/')).starts_with_insensitive(kind)) return kind;
+  }
+  return {};
+}
+
+class ConfigurationCheck {
+ public:
+  ConfigurationCheck(const Build& build, const Store& store)
+      : build_(build), store_(store), requested_(requestedArchs(build, store)) {
+    for (const BuildTarget& target : build.targets) {
+      for (const std::string& link : target.links) users_[link].push_back(&target);
+    }
+  }
+
+  Findings run() && {
+    for (const BuildTarget& target : build_.targets) {
+      if (!target.checked || !target.isCompiled()) continue;
+      std::set<const BuildTarget*> visiting;
+      const Role role = roleOf(target, visiting);
+      if (role == Role::HostTool) continue;
+      checkArches(target, role);
+      checkSdk(target);
+      if (role != Role::Product) continue;
+      // One of a pair takes its own libraries into its own slices only.
+      RequestedArchs own = requested_;
+      for (const std::string& arch : lacking(target)) {
+        if (isOneOfAPair(target, arch)) llvm::erase(own.arches, arch);
+      }
+      llvm::move(checkKnownInputs(build_, target, own, /*built=*/false, store_),
+                 std::back_inserter(findings_));
+    }
+    return std::move(findings_);
+  }
+
+ private:
+  enum class Role : uint8_t { HostTool, MaybeHostTool, Product };
+
+  /// -arch adds to the property's architectures. --target counts only where there is no -arch.
+  Strings archesOf(const BuildTarget& target) const {
+    Strings flags = target.flags;
+    for (const std::string& arch : target.toolchain.arches) flags.push_back(cat("-arch ", arch));
+    return archesInFlags(flags);
+  }
+
+  Strings lacking(const BuildTarget& target) const {
+    const Strings arches = archesOf(target);
+    Strings missing;
+    if (isOpen(target.toolchain.arches) || (arches.empty() && !requested_.askedByName)) return missing;
+    llvm::copy_if(requested_.arches, std::back_inserter(missing),
+                  [&](const std::string& arch) { return !llvm::is_contained(arches, arch); });
+    return missing;
+  }
+
+  /// A library is what its users are.
+  Role roleOf(const BuildTarget& target, std::set<const BuildTarget*>& visiting) const {
+    if (target.hostTool || !visiting.insert(&target).second) return Role::HostTool;
+    const Strings arches = archesOf(target);
+    if (target.isCompiled() && lacking(target).empty()) return Role::Product;
+    const auto users = users_.find(target.name);
+    if (users == users_.end()) {
+      const bool forThisMachine =
+          arches.empty() || (target.type == TargetType::Executable && arches == Strings{machineArch().str()});
+      return forThisMachine ? Role::MaybeHostTool : Role::Product;
+    }
+    Role role = Role::HostTool;
+    for (const BuildTarget* user : users->second) role = std::max(role, roleOf(*user, visiting));
+    return role;
+  }
+
+  /// A universal file may take one slice's code from one static library, and the other's from another. The
+  /// link then tells whether each slice binds.
+  bool isOneOfAPair(const BuildTarget& target, const std::string& arch) const {
+    const auto isPart = [&](const BuildTarget* other) {
+      return other != nullptr && other->type == TargetType::StaticLibrary && !lacking(*other).empty() &&
+             lacking(*other).size() < requested_.arches.size();
+    };
+    const auto users = users_.find(target.name);
+    return isPart(&target) && users != users_.end() &&
+           llvm::all_of(users->second, [&](const BuildTarget* user) {
+             return llvm::any_of(user->links, [&](const std::string& link) {
+               const BuildTarget* other = build_.named(link);
+               return isPart(other) && !llvm::is_contained(lacking(*other), arch);
+             });
+           });
+  }
+
+  static Finding about(const Fault& fault, const BuildTarget& target, const std::string& arch = "") {
+    Finding finding(fault, target.name, arch, {arch});
+    finding.details = {{"in", onDisk(target.directory).display()}};
+    finding.target = target.name;
+    return finding;
+  }
+
+  /// The line that overrides a variable for a target: in its directory, or in one above.
+  std::string overrideAdvice(const BuildTarget& target, StringRef variable, StringRef otherwise) const {
+    for (const std::string& file : llvm::reverse(target.archSetIn)) {
+      const std::vector<Call> calls = callsIn(file, "set unset", variable);
+      if (!calls.empty()) return removalAdvice(calls.front().where, variable);
+    }
+    for (StringRef directory = target.directory; !isRoot(directory) && directory != build_.sourceDirectory;
+         directory = parentPath(directory)) {
+      if (const std::optional<SourceLine> line = findCommand(directory, "set unset", variable))
+        return removalAdvice(*line, variable);
+    }
+    return otherwise.str();
+  }
+
+  void checkArches(const BuildTarget& target, Role role) {
+    const Strings arches = archesOf(target);
+    for (const std::string& arch : lacking(target)) {
+      if (isOneOfAPair(target, arch)) continue;
+      Finding finding =
+          about(role == Role::MaybeHostTool ? kTargetMayBeHostTool : kTargetLosesArch, target, arch);
+      finding.details.insert(finding.details.end(),
+                             {{"got", archList(arches)}, {"wanted", archList(requested_.arches)}});
+      const std::string property =
+          cat("set_target_properties(", target.name, " PROPERTIES OSX_ARCHITECTURES \"",
+              llvm::join(requested_.arches, ";"), "\")");
+      finding.fix = !requested_.askedByName
+                        ? "remove the --target or -arch from its compile options"
+                        : cat(overrideAdvice(target, "CMAKE_OSX_ARCHITECTURES",
+                                             "find what overrides CMAKE_OSX_ARCHITECTURES for it"),
+                              "; or add ", property);
+      if (role == Role::MaybeHostTool) finding.fix = hostToolAdvice(build_, target.name, finding.fix);
+      finding.group = cat(target.directory, arch);
+      findings_.push_back(std::move(finding));
+    }
+  }
+
+  void checkSdk(const BuildTarget& target) {
+    const auto differs = [&](const Fault& fault, StringRef variable, const std::string& got,
+                             const std::string& wanted) {
+      Finding finding = about(fault, target);
+      finding.details.insert(finding.details.end(), {{"got", got}, {"wanted", wanted}});
+      finding.fix = overrideAdvice(target, variable, cat("do not override ", variable, " for it"));
+      finding.group = target.directory;
+      findings_.push_back(std::move(finding));
+    };
+    Version floor = requested_.system.floor;
+    if (floor && requested_.arches.size() == 1 && requested_.system.platform == Platform::MacOs)
+      floor = std::max(floor, oldestMacOs(requested_.arches[0]));
+    if (floor && Version::parse(target.toolchain.minOs).value_or(Version{}) > floor) {
+      differs(kTargetTooNew, "CMAKE_OSX_DEPLOYMENT_TARGET", target.toolchain.minOs, build_.asked.minOs);
+    }
+    const StringRef got = sdkKind(target.toolchain.sysroot);
+    const StringRef wanted = sdkKind(build_.asked.sysroot);
+    if (!got.empty() && !wanted.empty() && got != wanted) {
+      differs(kTargetWithOtherSdk, "CMAKE_OSX_SYSROOT", target.toolchain.sysroot, build_.asked.sysroot);
+    }
+  }
+
+  const Build& build_;
+  const Store& store_;
+  RequestedArchs requested_;
+  std::map<std::string, std::vector<const BuildTarget*>> users_;
+  Findings findings_;
+};
+
+}  // namespace
+
+Findings checkConfiguration(const Build& build, const Store& store) {
+  Findings findings = checkRequest(build, store);
+  llvm::move(ConfigurationCheck(build, store).run(), std::back_inserter(findings));
+  return findings;
+}
+
+const Rule kArchNotPropagated = {
+    .name = "arch-not-propagated",
+    .severity =
+        "error; warning if the project builds more than was asked for; warning if a line that sets it does "
+        "nothing; warning if it may be a host tool",
+    .meaning =
+        "A project, a target or a subproject is configured without an architecture that was asked for.",
+    .example =
+        "`ExternalProject_Add` passes no `CMAKE_OSX_ARCHITECTURES`, or passes a list that splits at its "
+        "semicolon.",
+    .fix =
+        "Pass the arguments from `linkproof_forward_toolchain`, or list a code generator under "
+        "`HOST_TOOLS`."};
+
+}  // namespace linkproof

@@ -1,0 +1,47 @@
+// What is shipped must not be compiled for the build machine's own processor. No header of the file shows
+// that, so only a build can tell.
+#include <set>
+
+#include "rules/phrases.h"
+#include "rules/rules.h"
+
+namespace linkproof {
+namespace {
+
+constexpr Fault kTunedForBuilder = {kArchMismatch, Severity::Warning,
+                                    "holds code for the very processor that built it"};
+
+StringRef nativeFlagIn(const Strings& flags) {
+  for (const StringRef text : flags) {
+    // A generator expression that hangs on an option may be off.
+    if (text.contains("$<BOOL:") || text.contains("$<0:")) continue;
+    for (const StringRef flag : {"-march=native", "-mcpu=native"}) {
+      if (text.contains(flag)) return flag;
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+void checkTuning(const Unit& unit, Findings& findings) {
+  if (unit.build == nullptr || !unit.environment.selfContained) return;
+  std::set<const BuildTarget*> seen;
+  for (const UnitFile& entry : unit.files) {
+    const BuildTarget* owner = unit.ownerOf(entry.place);
+    if (owner == nullptr || !owner->isCompiled()) continue;
+    for (const BuildTarget* target : unit.build->closureOf(*owner)) {
+      StringRef flag = nativeFlagIn(target->flags);
+      if (flag.empty() && target != owner) flag = nativeFlagIn(target->usageFlags);
+      if (flag.empty() || !seen.insert(target).second) continue;
+      Finding finding = unit.about(kTunedForBuilder, entry.place, "");
+      finding.target = finding.library = target->name;
+      finding.details = {{"found", cat(flag, " in ", describe(*target))}};
+      finding.fix = cat("remove ", flag, " from the options of ", target->name, ", which is defined at ",
+                        definitionOf(*target).display(), "; a user's processor may lack what it turns on");
+      findings.push_back(std::move(finding));
+    }
+  }
+}
+
+}  // namespace linkproof

@@ -1,0 +1,117 @@
+#include "rules/link/link_inputs.h"
+
+#include <llvm/ADT/StringSet.h>
+
+#include "link/resolution.h"
+#include "rules/link/members.h"
+#include "rules/load/min_os_too_new.h"
+#include "rules/phrases.h"
+#include "rules/rules.h"
+
+namespace linkproof {
+namespace {
+
+constexpr Fault kInputOfOtherArch = {kArchMismatch, Severity::Error,
+                                     "links an input that is not built for {}"};
+constexpr Fault kInputOfOtherPlatform = {kPlatformMismatch, Severity::Error,
+                                         "links an input that is not built for {}"};
+
+class InputCheck {
+ public:
+  InputCheck(const Link& link, const std::string& user, const Build* build, bool floorIsPromised,
+             Findings& findings)
+      : link_(link), user_(user), build_(build), floorIsPromised_(floorIsPromised), findings_(findings) {}
+
+  void check(const LinkInput& input, StringRef arch) {
+    const Binary& binary = input.file->binary;
+    Target target{link_.format, link_.platform, arch};
+    target.floor = floorOn(target, link_.line.minOs);
+    const Fit fit = fitOf(binary, target);
+    if (fit.lacksArch) {
+      if (isOneOfAPair(input, arch)) return;
+      return add(kInputOfOtherArch, input, nullptr, arch, archList(binary.arches()), arch);
+    }
+    if (binary.archive) {
+      for (const Image* member : membersWithout(binary, arch, false))
+        add(kInputOfOtherArch, input, member, arch, member->arch, arch);
+    }
+    if (fit.otherSystem != nullptr) {
+      add(kInputOfOtherPlatform, input, nullptr, arch, fit.otherSystem->systemName(), target.systemName());
+    } else if (const Image* newest = fit.tooNew) {
+      const bool firm = floorIsPromised_ || (build_ != nullptr && isOfBuild(*build_, input.place.path));
+      Finding finding =
+          start(firm ? kTooNew : kPrebuiltTooNew, input, arch, {link_.line.minOs.str(), minOsOf(*newest)});
+      describeTooNew(*newest, input.place.display(), link_.line.minOs, build_, input.place.path, finding);
+      findings_.push_back(std::move(finding));
+    }
+  }
+
+ private:
+  /// A static library for some of a universal link's slices, beside one for `arch`, which needs nothing of
+  /// it.
+  bool isOneOfAPair(const LinkInput& input, StringRef arch) const {
+    const auto isPart = [&](const LinkInput& other) {
+      const auto has = [&](const std::string& wanted) {
+        return !fitOf(other.file->binary, {.arch = wanted}).lacksArch;
+      };
+      return other.file->binary.archive && llvm::any_of(link_.arches, has) &&
+             !llvm::all_of(link_.arches, has);
+    };
+    if (!isPart(input) || llvm::none_of(link_.inputs, [&](const LinkInput& other) {
+          return isPart(other) && !fitOf(other.file->binary, {.arch = arch}).lacksArch;
+        }))
+      return false;
+    llvm::StringSet<> undefined;
+    for (const Undefined& entry : resolveLink(link_, arch).undefined) undefined.insert(entry.symbol);
+    bool isMissed = false;
+    for (const Image& member : input.file->binary.images) {
+      if (!member.symbols) return false;
+      member.symbols->forEach([&](const Symbol& symbol) {
+        isMissed = isMissed || (symbol.defined && undefined.contains(symbol.name));
+      });
+    }
+    return !isMissed;
+  }
+
+  Finding start(const Fault& fault, const LinkInput& input, StringRef arch, const Strings& words) const {
+    Finding finding(fault, user_, arch, words);
+    finding.library = input.place.display();
+    if (!link_.line.output.empty()) finding.diskPath = absolutePath(link_.line.output);
+    return finding;
+  }
+
+  void add(const Fault& fault, const LinkInput& input, const Image* member, StringRef arch, StringRef has,
+           StringRef wanted) {
+    const BuildTarget* owner = build_ != nullptr ? build_->ownerOf(input.place.path) : nullptr;
+    Finding finding = start(fault, input, arch, {wanted.str()});
+    const std::string what = describe(input.place, owner);
+    finding.details = {{"found", cat(member != nullptr ? cat("member ", member->member, " of ") : "", what,
+                                     ", built for ", has)}};
+    finding.fix = member != nullptr ? cat("build that member for ", wanted) : rebuildAdvice(owner, wanted);
+    finding.group =
+        cat(user_, arch, owner != nullptr || member != nullptr ? what : parentPath(input.place.path).str());
+    if (member != nullptr) finding.library = cat(finding.library, "(", member->member, ")");
+    findings_.push_back(std::move(finding));
+  }
+
+  const Link& link_;
+  const std::string& user_;
+  const Build* build_;
+  bool floorIsPromised_;
+  Findings& findings_;
+};
+
+}  // namespace
+
+Findings checkLinkInputs(const Link& link, const std::string& user, const Build* build,
+                         bool floorIsPromised) {
+  Findings findings;
+  InputCheck inputCheck(link, user, build, floorIsPromised, findings);
+  for (const LinkInput& input : link.inputs) {
+    if (!input.file->ok()) findings.push_back(unreadableFile(input.place, input.file->problem));
+    for (const std::string& arch : link.arches) inputCheck.check(input, arch);
+  }
+  return findings;
+}
+
+}  // namespace linkproof

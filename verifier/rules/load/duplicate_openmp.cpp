@@ -1,0 +1,58 @@
+// LLVM's and Intel's OpenMP runtimes sign in when they start, and the second in a process aborts it with
+// "OMP: Error #15".
+#include "rules/rules.h"
+
+namespace linkproof {
+namespace {
+
+constexpr Fault kOpenMpShadowed = {kDuplicateDefinition, Severity::Warning,
+                                   "is a second OpenMP runtime in one process, which aborts if both start"};
+constexpr Fault kOpenMpTwice = {kDuplicateDefinition, Severity::Error,
+                                "is a second OpenMP runtime in one process, which then aborts"};
+
+bool isRuntime(const Node& node) {
+  const Image& image = *node.image;
+  if (node.file == nullptr || !image.symbols) return false;
+  const std::string name = decorated(image.format, "__kmpc_fork_call");
+  const std::optional<Export> found =
+      image.symbols->find({.name = name, .key = gnuHash(name)}, Versioning::DefaultOnly);
+  return found && found->library == Import::kSelf && found->forwardedName.empty();
+}
+
+Finding twice(const Unit& unit, const Fault& fault, const Node& first, const Node& second) {
+  Finding finding = unit.about(fault, second);
+  finding.library = unit.placeOf(first).display();
+  finding.details = {{"also", finding.library}};
+  finding.fix = "link every library against one OpenMP runtime, and ship only that";
+  return finding;
+}
+
+}  // namespace
+
+void checkOpenMp(const Unit& unit, Findings& findings) {
+  // One Python imports all the modules of a package, each with a scope of its own.
+  std::map<std::tuple<Format, Platform, StringRef>, const Node*> ofPackage;
+  for (const Trial& trial : unit.trials) {
+    std::vector<const Node*> runtimes;
+    for (const Node& node : trial.nodes) {
+      if (isRuntime(node)) runtimes.push_back(&node);
+    }
+    if (runtimes.empty()) continue;
+    // ELF sends every call to the first copy in its scope, so the other starts only if something reaches past
+    // that.
+    const Fault& fault = trial.target.format == Format::Elf ? kOpenMpShadowed : kOpenMpTwice;
+    for (const Node* other : llvm::drop_begin(runtimes))
+      findings.push_back(twice(unit, fault, *runtimes.front(), *other));
+    if (unit.package == nullptr || !trial.target.releases.contains(Runtime::Python) ||
+        trial.target.hosts.empty())
+      continue;
+    const Target& target = trial.target;
+    const Node* first =
+        ofPackage.try_emplace({trial.root().image->format, target.platform, target.arch}, runtimes.front())
+            .first->second;
+    if (first->image != runtimes.front()->image)
+      findings.push_back(twice(unit, kOpenMpTwice, *first, *runtimes.front()));
+  }
+}
+
+}  // namespace linkproof

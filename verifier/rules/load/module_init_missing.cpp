@@ -1,0 +1,122 @@
+// A host finds a module's entry point by a name that it makes from the file's.
+#include "rules/rules.h"
+#include "target/hosts.h"
+
+namespace linkproof {
+namespace {
+
+constexpr Fault kMayBeNoModule = {kModuleInitMissing, Severity::Warning, "cannot be imported"};
+constexpr Fault kNoEntryPoint = {kModuleInitMissing, Severity::Error, "cannot be imported"};
+
+struct EntryPoint {
+  std::string name;
+  bool exported = false;
+};
+
+std::vector<EntryPoint> entryPointsLike(const Image& image, StringRef patterns) {
+  std::vector<EntryPoint> found;
+  image.symbols->forEach([&](const Symbol& symbol) {
+    const StringRef name = undecorated(image.format, symbol.name);
+    // One that lacks extern "C" is mangled as _Z<length><name>.
+    if (symbol.defined &&
+        inTable(patterns, name.starts_with("_Z") ? name.substr(2).ltrim("0123456789") : name)) {
+      found.push_back({name.str(), symbol.exported});
+    }
+  });
+  return found;
+}
+
+Finding missingEntry(const Fault& fault, const Unit& unit, const Node& node, const std::string& wanted,
+                     const std::vector<EntryPoint>& others) {
+  Finding finding = unit.about(fault, node);
+  finding.symbol = wanted;
+  finding.rawSymbol = decorated(node.image->format, wanted);
+  finding.details = {{"needs", cat("to export ", wanted)}};
+  finding.fix = "define the module's entry point, and export it";
+  if (llvm::any_of(others, [&](const EntryPoint& other) { return other.name == wanted; })) {
+    finding.details.push_back({"found", "it is defined, but hidden"});
+    finding.fix = "give it default visibility, and list it in any version script or exported symbols list";
+  } else if (!others.empty()) {
+    finding.details.push_back({"found", others.front().name});
+    finding.fix = others.front().name.starts_with("_Z")
+                      ? "declare it extern \"C\""
+                      : "make the module's name in the source agree with the file's name";
+  }
+  return finding;
+}
+
+void checkPythonModule(const Unit& unit, const Trial& trial, const Node& node, Findings& findings) {
+  const Image& image = *node.image;
+  const std::string& path = unit.placeOf(node).path;
+  const StringRef name = fileName(path);
+  const bool tagged =
+      name.contains(".cpython-3") || name.contains(".pypy3") || inTable("*.abi3.so *.pyd", name);
+  const bool usesPython = llvm::any_of(unit.store().imports(image).list, [&](const Import& import) {
+    return inTable("Py* _Py*", undecorated(image.format, import.name));
+  });
+  if (!tagged && (!name.ends_with(".so") || name.starts_with("lib") || &node != &trial.root() || !usesPython))
+    return;
+
+  const std::string module = moduleName(path);
+  const auto exportsEntry = [&](StringRef stem) {
+    return image.exports(decorated(image.format, cat("PyInit_", stem))) ||
+           image.exports(decorated(image.format, cat("PyModExport_", stem)));
+  };
+  StringRef release = module;  // a debug build of Python on Windows adds _d to the file's name
+  if (name.ends_with(".pyd")) release.consume_back("_d");
+  if (exportsEntry(module) || exportsEntry(release) || !llvm::isASCII(module)) return;
+
+  const std::vector<EntryPoint> others = entryPointsLike(image, "PyInit_*");
+  if (!tagged && others.empty()) return;
+  // Such a file may be meant for ctypes, and one with a plain name may be renamed when it is installed.
+  const bool unsure = !tagged || (others.empty() && !usesPython);
+  findings.push_back(
+      missingEntry(unsure ? kMayBeNoModule : kNoEntryPoint, unit, node, cat("PyInit_", module), others));
+}
+
+// An older addon exports nothing: it registers itself from a static constructor.
+void checkNodeModule(const Unit& unit, const Node& node, Findings& findings) {
+  const Image& image = *node.image;
+  if (!StringRef(unit.placeOf(node).path).ends_with(".node") ||
+      image.exports(decorated(image.format, "napi_register_module_v1")))
+    return;
+  if (llvm::any_of(unit.store().imports(image).list, [&](const Import& import) {
+        return inTable("napi_module_register node_module_register", undecorated(image.format, import.name));
+      })) {
+    return;
+  }
+  const std::vector<EntryPoint> others =
+      entryPointsLike(image, "napi_register_module_v* node_register_module_v*");
+  // It may look the function up, or delay its import with GNU dlltool, which leaves no table of them.
+  if (others.empty() &&
+      (image.bytes.contains("napi_module_register") || image.bytes.contains("node_module_register")))
+    return;
+  if (llvm::none_of(
+          others, [](const EntryPoint& entry) { return entry.exported && !entry.name.starts_with("_Z"); })) {
+    findings.push_back(missingEntry(kNoEntryPoint, unit, node, "napi_register_module_v1", others));
+  }
+}
+
+void checkEntryPoints(const Unit& unit, Findings& findings) {
+  for (const auto& [trial, node] : unit.ownImages()) {
+    const StringRef name = fileName(unit.placeOf(*node).path);
+    if (node->image->kind == ImageKind::Executable) continue;
+    if (inTable("*.so *.pyd", name) &&
+        (!name.starts_with("lib") || name.count('.') > 1 || name.ends_with(".pyd"))) {
+      checkPythonModule(unit, *trial, *node, findings);
+    }
+    checkNodeModule(unit, *node, findings);
+  }
+}
+
+}  // namespace
+
+const Rule kModuleInitMissing = {
+    .name = "module-init-missing",
+    .severity = "error; warning if the file may be no extension",
+    .meaning = "A Python or Node extension does not export the entry point that its name calls for.",
+    .example = "`fast.cpython-312-darwin.so` exports `PyInit__fast`.",
+    .fix = "Make the names agree, and export the function.",
+    .check = checkEntryPoints};
+
+}  // namespace linkproof

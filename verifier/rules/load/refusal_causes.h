@@ -1,0 +1,12 @@
+// The causes of load-refused, by the names that loader/refusal.h gives them.
+#pragma once
+
+#include <llvm/ADT/ArrayRef.h>
+
+#include "finding/rule.h"
+
+namespace linkproof {
+
+llvm::ArrayRef<Cause> refusalCauses();
+
+}  // namespace linkproof

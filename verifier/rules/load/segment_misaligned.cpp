@@ -1,0 +1,87 @@
+// The kernel maps whole pages, so a file must be laid out for the largest page that it may meet.
+#include "rules/rules.h"
+
+namespace linkproof {
+namespace {
+
+constexpr Fault kSkewedInPage = {kSegmentMisaligned, Severity::Error,
+                                 "will not load: a segment's offset and address disagree within a page"};
+constexpr Fault kSkewedInAlignment = {
+    kSegmentMisaligned, Severity::Warning,
+    "will not load before glibc 2.35: a segment's offset and address disagree within its alignment"};
+constexpr Fault kSmallPages = {kSegmentMisaligned, Severity::Warning,
+                               "will not load on a kernel with {} KB pages"};
+constexpr Fault kSmallPagesOnAndroid = {kSegmentMisaligned, Severity::Error,
+                                        "will not load on Android devices with {} KB pages"};
+
+constexpr uint64_t kSmallestPage = 4096;
+
+constexpr uint64_t kAndroidPage = 16384;
+
+/// The largest page that Linux distributions, or Android, use on a CPU.
+uint64_t largestPage(const Image& image, Platform platform) {
+  if (platform == Platform::Android)
+    return inTable("arm64 x86_64", image.arch) ? kAndroidPage : kSmallestPage;
+  if (!isLinux(image.platform())) return kSmallestPage;
+  return inTable("arm64 ppc64le ppc64", image.arch) ? 65536
+         : image.arch == "loongarch64"              ? 16384
+                                                    : kSmallestPage;
+}
+
+/// A static program that was linked for no pages at all, with -N or -n, is copied into memory by a boot
+/// loader.
+bool isFirmware(const Image& image) {
+  return image.elf.fixedAddress && image.elf.interpreter.empty() && image.platforms.empty() &&
+         llvm::all_of(image.elf.segments,
+                      [](const Segment& segment) { return segment.alignment < kSmallestPage; });
+}
+
+// A segment is mapped from the file, so its offset and address must agree within a page.
+const Fault* segmentFault(const Image& image, uint64_t page) {
+  const auto anySegment = [&](const auto& test) { return llvm::any_of(image.elf.segments, test); };
+  const auto skewed = [](const Segment& segment, uint64_t size) {
+    return size > 1 && (segment.address - segment.offset) % size != 0;
+  };
+  if (anySegment([&](const Segment& segment) { return skewed(segment, kSmallestPage); }))
+    return &kSkewedInPage;
+  if (anySegment([&](const Segment& segment) { return skewed(segment, segment.alignment); }))
+    return &kSkewedInAlignment;
+  if (page > kSmallestPage && anySegment([&](const Segment& segment) { return segment.alignment < page; }))
+    return &kSmallPages;
+  return nullptr;
+}
+
+void checkSegments(const Unit& unit, Findings& findings) {
+  for (const auto& [trial, node] : unit.ownImages()) {
+    const Target& target = trial->target;
+    const uint64_t page = largestPage(*node->image, target.platform);
+    const Fault* fault = segmentFault(*node->image, page);
+    if (fault == nullptr || isFirmware(*node->image)) continue;
+    // Google Play asks for it from Android 15, which is API level 35.
+    const bool required =
+        target.platform == Platform::Android && (unit.claims.android || target.floor >= Version{{35}});
+    Finding finding = unit.about(fault == &kSmallPages && required ? kSmallPagesOnAndroid : *fault, *node,
+                                 {cat(page / 1024)});
+    finding.fix =
+        fault == &kSmallPages
+            ? cat("link with -Wl,-z,max-page-size=", page)
+            : "link it again; if patchelf edited it, use a newer patchelf, and strip before, not after";
+    finding.group = finding.headline;
+    findings.push_back(std::move(finding));
+  }
+}
+
+}  // namespace
+
+const Rule kSegmentMisaligned = {
+    .name = "segment-misaligned",
+    .severity =
+        "error; warning if only an older glibc refuses it; warning if only larger pages do; error for 16 KB "
+        "pages in an Android package, or from android-35",
+    .meaning = "An ELF segment cannot be mapped.",
+    .example =
+        "An arm64 library is aligned to 4 KB, and the user's kernel has pages of 64 KB, or on Android 16 KB.",
+    .fix = "Link with `-Wl,-z,max-page-size=65536`, or link again in place of editing the file.",
+    .check = checkSegments};
+
+}  // namespace linkproof

@@ -1,0 +1,42 @@
+// Apple silicon runs no unsigned code. An iOS binary is signed when its app is assembled.
+#include "image/signature.h"
+#include "rules/rules.h"
+
+namespace linkproof {
+namespace {
+
+constexpr Fault kBadSignature = {kSignatureInvalid, Severity::Error, "will be killed when it is loaded"};
+
+void checkSignatures(const Unit& unit, Findings& findings) {
+  if (unit.build != nullptr && unit.build->signsLater) return;
+  std::vector<const Node*> nodes;
+  std::vector<const Image*> images;
+  for (const auto& [trial, node] : unit.ownImages()) {
+    const Image& image = *node->image;
+    if (image.format != Format::MachO || !inTable("arm64 arm64e", image.arch)) continue;
+    if (!image.macho.signature && !image.runsOn(Platform::MacOs)) continue;
+    nodes.push_back(node);
+    images.push_back(&image);
+  }
+  const Strings problems = signatureProblems(images);
+  for (const auto& [node, problem] : llvm::zip(nodes, problems)) {
+    if (problem.empty()) continue;
+    Finding finding = unit.about(kBadSignature, *node);
+    finding.details = {{"cause", problem}};
+    finding.fix = "sign it after the last step that changes it: codesign --force --sign - FILE";
+    finding.group = "signature";
+    findings.push_back(std::move(finding));
+  }
+}
+
+}  // namespace
+
+const Rule kSignatureInvalid = {
+    .name = "signature-invalid",
+    .severity = "error",
+    .meaning = "An arm64 Mach-O file is unsigned, or was changed after it was signed.",
+    .example = "An installer rewrites a path inside a dylib, and does not sign it again.",
+    .fix = "Run `codesign --force --sign -` on it after the last change.",
+    .check = checkSignatures};
+
+}  // namespace linkproof

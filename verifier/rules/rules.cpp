@@ -1,0 +1,32 @@
+#include "rules/rules.h"
+
+namespace linkproof {
+
+llvm::ArrayRef<const Rule*> allRules() {
+  static constexpr const Rule* kRules[] = {
+#define RULE(name) &(name),
+#define CHECK(name)
+#include "rules/rules.def"
+  };
+  return kRules;
+}
+
+Expected<const Rule*> ruleNamed(StringRef name) {
+  Strings names;
+  for (const Rule* rule : allRules()) {
+    if (rule->name == name) return rule;
+    names.emplace_back(rule->name);
+  }
+  return unknownName("rule", name, names);
+}
+
+Findings runRules(const Unit& unit) {
+  Findings findings;
+#define RULE(name) \
+  if ((name).check != nullptr) (name).check(unit, findings);
+#define CHECK(name) name(unit, findings);
+#include "rules/rules.def"
+  return findings;
+}
+
+}  // namespace linkproof

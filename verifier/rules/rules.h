@@ -1,0 +1,20 @@
+// Each rule is defined in one file, with its text and its check, and listed in rules.def.
+#pragma once
+
+#include "plan/unit.h"
+
+namespace linkproof {
+
+#define RULE(name) extern const Rule name;
+#define CHECK(name) void name(const Unit& unit, Findings& findings);
+#include "rules/rules.def"
+
+llvm::ArrayRef<const Rule*> allRules();
+
+/// An error suggests the nearest name.
+Expected<const Rule*> ruleNamed(StringRef name);
+
+/// In no order that matters: findings are sorted afterwards.
+Findings runRules(const Unit& unit);
+
+}  // namespace linkproof
