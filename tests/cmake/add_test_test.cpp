@@ -28,7 +28,7 @@ TEST_F(AddTest, TheInstallTreeGetsNoHelpFromTheBuildTree) {
     EXPECT_THAT(make("-DCMAKE_INSTALL_RPATH=" + rpath), IsSilent());
     EXPECT_THAT(test(), IsSilent()) << rpath;
   }
-  EXPECT_THAT(run("test -e prefix || test -e out/install_manifest.txt"), Fails());
+  EXPECT_THAT(run("test -e prefix || test -e out/install_manifest.txt"), Exits(1));
 }
 
 TEST_F(AddTest, TheSystemsLibraryStandsInWhereARunPathIsMissing) {

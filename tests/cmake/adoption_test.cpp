@@ -36,9 +36,10 @@ TEST_F(GateAdoption, ABuildDirectoryIsOneReportWithEachTargetsOptions) {
       "user.c)\n"
       "verify_arch_and_symbols(allowed ALLOW_UNDEFINED used)\nverify_arch_and_symbols(second HOST python)");
   EXPECT_THAT(make("-DLINKPROOF_MODE=warn"), Exits(0));
-  EXPECT_EQ(sh("linkproof check --format json out | jq -r '.findings[] | .severity + \" \" + (.file | "
-               "sub(\".*/\"; \"\"))'"),
-            "error libsecond.so\nerror libuser.so\n");
+  EXPECT_EQ(
+      sh("finding linkproof check --format json out | jq -r '.findings[] | .severity + \" \" + (.file | "
+         "sub(\".*/\"; \"\"))'"),
+      "error libsecond.so\nerror libuser.so\n");
   EXPECT_THAT(check("--format github out"), Exits(1, "file=src/CMakeLists.txt,line=6"));
   EXPECT_THAT(check("--allow-undefined used out"), IsSilent());
 }

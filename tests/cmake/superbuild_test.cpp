@@ -98,7 +98,7 @@ TEST_F(GateSuperbuild, WhatItInstallsMustStart) {
     const std::string start = "\"$(find . -path '*/bin/app')\"";
     sh("rm -rf elsewhere");
     EXPECT_THAT(remake(verifyAll()), Fails("error[library-not-found]", "bin/app", "$ORIGIN/../lib"));
-    EXPECT_THAT(run(start), Fails("libused.so"));
+    EXPECT_THAT(run(start), Exits(kNotStarted, "libused.so"));
     sh("rm -rf elsewhere");
     EXPECT_THAT(remake(verifyAll() + "\"-DRPATH=$PWD/elsewhere/lib:$PWD/out/dep-prefix/lib\""), IsSilent());
     EXPECT_THAT(run(start), Exits(0));

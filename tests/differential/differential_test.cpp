@@ -113,7 +113,7 @@ TEST_F(DifferentialWine, ADllOfDataServesWhateverItsCpu) {
   EXPECT_EQ(run(starting("app.exe")).status, 0);
   EXPECT_EQ(verdict("app.exe"), "");
   sh("ARCH=i686 msvc d.dll '" + data + " __declspec(dllexport) void code(void) {}'");
-  EXPECT_NE(run(starting("app.exe")).status, 0);
+  EXPECT_THAT(run(starting("app.exe")), Fails("d.dll"));
   EXPECT_EQ(verdict("app.exe"), "error arch-mismatch");
 }
 

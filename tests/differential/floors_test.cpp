@@ -60,7 +60,7 @@ class Judges : public Sandbox {
 
   Names refusedByUs(const std::string& arguments) const {
     return linesOf(
-        "linkproof check --format json " + arguments +
+        "finding linkproof check --format json " + arguments +
         R"( | jq -r '.findings[] | select(.severity == "error") | .file' | sed 's|.*/||; s|\..*||')");
   }
 

@@ -1,7 +1,7 @@
 // The explanation of a failure: of a link of one binary, or of symbols and sources that the input lists.
+#include "build/sources.h"
 #include "explain/causes.h"
 #include "explain/explain.h"
-#include "explain/sources.h"
 #include "fuzz.h"
 
 namespace linkproof {

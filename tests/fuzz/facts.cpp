@@ -1,8 +1,8 @@
 // What a build leaves for the verifier: its facts, steps, link records, stamps and generated build files.
+#include "build/post_build.h"
 #include "cli/stamp.h"
 #include "fuzz.h"
 #include "link/record.h"
-#include "project/post_build.h"
 
 void linkproof::fuzzOne(StringRef bytes) {
   if (llvm::sys::fs::create_directories("out/CMakeFiles/LinkProof")) std::abort();

@@ -1,12 +1,12 @@
 // What packages and projects say of themselves: property lists, Android's manifests, labels, ranges, SPECs
 // and CMake code.
 #include "base/plist.h"
+#include "build/listfile.h"
 #include "fuzz.h"
 #include "package/android_manifest.h"
 #include "package/label.h"
 #include "package/version_range.h"
 #include "package/wheel_tags.h"
-#include "project/listfile.h"
 #include "target/spec.h"
 
 void linkproof::fuzzOne(StringRef bytes) {

@@ -12,7 +12,7 @@ class Corpus : public Sandbox {
 
   /// The file names, or other field, of a path's errors.
   std::string errors(const std::string& arguments, const std::string& field) const {
-    return sh("linkproof check --format json " + arguments +
+    return sh("finding linkproof check --format json " + arguments +
               " | jq -r '.findings[] | select(.severity == \"error\") | ." + field +
               "' | sed 's|.*/||' | LC_ALL=C sort -u | xargs");
   }
@@ -63,7 +63,7 @@ TEST_F(Corpus, OnceEmbeddedPostgresIsAcceptedOnlyANewFaultIsReported) {
   sh("tar xf npm/embedded-postgres*; cp npm/embedded-postgres* pg-1.0.tgz; linkproof accept pg-1.0.tgz");
   EXPECT_THAT(check("--strict pg-1.0.tgz"), IsSilent());
   sh(R"(dylib gone/libgone.dylib 'int g;'; dylib package/native/lib/libnew.dylib 'int n;' gone/libgone.dylib; tar cf - package | gzip -1 >pg-1.1.tgz)");
-  EXPECT_EQ(sh("linkproof check --format json pg-1.1.tgz | jq -r '.findings[] | .library'"),
+  EXPECT_EQ(sh("finding linkproof check --format json pg-1.1.tgz | jq -r '.findings[] | .library'"),
             "@rpath/libgone.dylib\n");
 }
 
@@ -77,7 +77,7 @@ TEST_F(Corpus, PublishedPackagesOfOtherFormatsKeepTheirLabels) {
   EXPECT_EQ(verdict("formats/liquibase*"), "error symbol-unresolved; warning segment-misaligned");
   // Only the static libgcc has this helper, so no process can supply it.
   EXPECT_EQ(errors("formats/liquibase*", "symbol"), "__aarch64_swp8_acq_rel\n");
-  EXPECT_THAT(verdict("npm/*op-sqlite*"), Not(HasSubstr("label-mismatch")));
+  EXPECT_EQ(verdict("npm/*op-sqlite*"), "error min-os-too-new");
 }
 
 TEST_F(Corpus, APublishedNuGetPackagePassesUntilItGetsTheWrongCpu) {
@@ -105,7 +105,7 @@ TEST_F(Corpus, CondaForLinuxLacksTwoLibrariesAndItsReportIsShort) {
   EXPECT_EQ(verdict("conda/linux-64"), "error library-not-found; warning underlinked");
   EXPECT_THAT(errors("conda/linux-64", "library"),
               ContainsRegex("^libarrow_flight.so.[0-9]+ libgandiva.so.[0-9]+\n$"));
-  EXPECT_LE(std::stoi(sh("linkproof check conda/linux-64 | wc -l")), 100);
+  EXPECT_LE(std::stoi(sh("finding linkproof check conda/linux-64 | wc -l")), 100);
 }
 
 TEST_F(Corpus, LibtorchExportsItsFlagsWithoutGflags) {
@@ -128,7 +128,7 @@ TEST_F(Corpus, OnlyPackagesThatCountOnOthersHaveUnverifiedFindings) {
   const std::string packages = sh("ls npm/*.tgz | grep -vE 'sharp-(darwin|linux)|watcher-android|sodium'");
   EXPECT_EQ(lines(packages).size(), 15U);
   for (const StringRef package : lines(packages))
-    EXPECT_EQ(sh(cat("linkproof check --format json ", package, " | jq -j .summary.unverified")), "0")
+    EXPECT_EQ(sh(cat("finding linkproof check --format json ", package, " | jq -j .summary.unverified")), "0")
         << package.str();
 }
 
@@ -141,7 +141,8 @@ TEST_F(Corpus, IsolatedVmNeedsUbuntu2404) {
 
 TEST_F(Corpus, OneWorkerdCallsIntoANewerLibcxx) {
   EXPECT_THAT(check("--runs-on macos-13.0 npm/*workerd*20250528*"), Exits(1, "__libcpp_verbose_abort"));
-  EXPECT_THAT(check("--runs-on macos-13.0 npm/*workerd*20250508*"), Lacks("__libcpp_verbose_abort"));
+  EXPECT_THAT(check("--runs-on macos-13.0 npm/*workerd*20250508*"),
+              AllOf(Exits(1, "min-os-too-new"), Lacks("__libcpp_verbose_abort")));
 }
 
 TEST_F(Corpus, OpSqliteClaimsAnIosWithoutPwritev) {
@@ -163,7 +164,7 @@ TEST_F(Corpus, EveryImportHasExactlyOneFate) {
            store.open(onDisk(isAbsolute(file) ? file.str() : cat(root_, "/", file))).binary.images)
         imports += store.imports(image).list.size();
     }
-    EXPECT_EQ(sh(cat("linkproof check --format json ", path, " | jq -j '.summary.imports | add'")),
+    EXPECT_EQ(sh(cat("finding linkproof check --format json ", path, " | jq -j '.summary.imports | add'")),
               cat(imports))
         << path.str();
   }
@@ -173,7 +174,7 @@ TEST_F(Corpus, TheReportIsTheSameInAnyOrder) {
   const std::string paths =
       "npm/*.tgz conda/{osx-64,win-64} conda/win-64/{.,DLLs,Library/bin}/*.dll conda/linux-64/lib/liba*.so*";
   const auto report = [&](const std::string& order) {
-    return run("linkproof check --format json $(ls -d " + paths + " 2>/dev/null | " + order + ")").output;
+    return sh("finding linkproof check --format json $(ls -d " + paths + " 2>/dev/null | " + order + ")");
   };
   const std::string first = report("cat");
   EXPECT_THAT(first, HasSubstr("library-not-found"));

@@ -11,13 +11,13 @@ class Popular : public Sandbox {
   void confirm(const std::string& tarball) const {
     sh("rm -rf package; tar xf " + tarball + " --delay-directory-restore");
     const std::string findings = sh(
-        "linkproof check --format json " + tarball +
+        "finding linkproof check --format json " + tarball +
         R"sh( | jq -r '.findings[] | select(.severity != "unverified") | "\(.rule) \(.file | sub(".*!"; "")) \(.library // .symbols[0] // "")"')sh");
     for (const StringRef finding : lines(findings)) {
       EXPECT_THAT(run(cat("set -- ", finding, R"sh(
         case $1 in
           external-dependency) llvm-readobj-19 --needed-libs "$2" | grep -qx " *$3"; test -z "$(find package -iname "$3")" ;;
-          underlinked) { llvm-nm-19 -Du "$2" || llvm-nm-19 -u "$2"; } | grep -q "[ _]$3$"; ! llvm-nm-19 -D --defined-only "$2" | grep " $3$" ;;
+          underlinked) { llvm-nm-19 -Du "$2" || llvm-nm-19 -u "$2"; } | grep -q "[ _]$3$"; llvm-nm-19 --defined-only $([[ $2 == *darwin* || $2 == *ios* ]] || echo -D) "$2" >defined; ! grep " $3$" defined ;;
           load-refused) test $(($(llvm-objdump-19 --macho -p "$2" | awk '$1 == "stroff" { print $2 }') % 8)) != 0 ;;
           segment-misaligned) readelf -lW "$2" | grep -q 'LOAD .* 0x1000$' ;;
           *) false ;;

@@ -8,7 +8,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "base/text.h"
+#include "base/json.h"
 
 namespace linkproof {
 
@@ -27,7 +27,7 @@ Sandbox::~Sandbox() {
 
 Result Sandbox::run(const std::string& script) const {
   const std::string prelude =
-      R"(SOURCE_DIR=$1 BINARY_DIR=$2; cd "$3"; set -e; . "$1/tests/support/tools.sh"; )";
+      R"(SOURCE_DIR=$1 BINARY_DIR=$2; cd "$3"; set -eo pipefail; . "$1/tests/support/tools.sh"; )";
   const std::string log = root_ + "/../log";
   std::filesystem::remove(log);
   const int status = llvm::sys::ExecuteAndWait(
@@ -55,28 +55,38 @@ std::string Sandbox::read(const std::string& path) const {
   return text.str();
 }
 
-std::string Sandbox::verdict(const std::string& arguments) const {
+llvm::json::Object Sandbox::report(const std::string& arguments) const {
   const Result result = run("linkproof check --format json " + arguments);
-  auto report = llvm::expectedToOptional(llvm::json::parse(result.output));
-  if (!report) return cat("exit ", result.status, ": ", result.output);
+  std::optional<llvm::json::Object> report = llvm::expectedToOptional(parseJsonObject(result.output));
+  const auto mustFail = [&] {
+    return report->getObject("summary")->getInteger("errors") != 0 ||
+           (StringRef(arguments).contains("--strict") && !report->getArray("findings")->empty());
+  };
+  if (!report || result.status != (mustFail() ? 1 : 0))
+    throw std::runtime_error(cat("check ", arguments, " ended with ", result.status, ":\n", result.output));
+  return std::move(*report);
+}
+
+std::string Sandbox::verdict(const std::string& arguments) const {
+  const llvm::json::Object whole = report(arguments);
   Strings findings;
-  bool failed = false;
-  for (const llvm::json::Value& value : *report->getAsObject()->getArray("findings")) {
+  for (const llvm::json::Value& value : *whole.getArray("findings")) {
     const auto field = [&](StringRef key) { return value.getAsObject()->getString(key).value_or(""); };
-    if (field("severity") == "unverified") continue;
-    failed = failed || field("severity") == "error";
     addOnce(findings,
             cat(field("severity"), " ", field("rule"), field("cause").empty() ? "" : " ", field("cause")));
   }
-  EXPECT_EQ(result.status, failed ? 1 : 0) << arguments;
   llvm::sort(findings);
   return llvm::join(findings, "; ");
 }
 
 std::string Sandbox::imports(const std::string& arguments) const {
-  return sh(
-      "linkproof check --format json " + arguments +
-      R"sh( | jq -j '.summary.imports | [to_entries[] | select(.value > 0) | "\(.value) \(.key)"] | join(", ")')sh");
+  const llvm::json::Object whole = report(arguments);
+  Strings counts;
+  for (const StringRef fate : {"bound", "missing", "accepted", "assumed", "unverified"}) {
+    const int64_t count = whole.getObject("summary")->getObject("imports")->getInteger(fate).value();
+    if (count > 0) counts.push_back(cat(count, " ", fate));
+  }
+  return llvm::join(counts, ", ");
 }
 
 unsigned setting(const char* name, unsigned otherwise) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gmock/gmock.h>
+#include <llvm/Support/JSON.h>
 
 #include <string>
 
@@ -11,6 +12,9 @@ using testing::AllOf;
 using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::Not;
+
+/// The status of a program that its loader could not start.
+constexpr int kNotStarted = -1;
 
 struct Result {
   int status = 0;
@@ -28,10 +32,10 @@ testing::Matcher<Result> Exits(int status, const Parts&... parts) {
                testing::Field("output", &Result::output, AllOf(testing::_, HasSubstr(parts)...)));
 }
 
-/// The same for any status but zero.
+/// The same for any failure that a tool itself reports. One that is missing or was killed does not match.
 template <class... Parts>
 testing::Matcher<Result> Fails(const Parts&... parts) {
-  return AllOf(testing::Field("status", &Result::status, testing::Ne(0)),
+  return AllOf(testing::Field("status", &Result::status, AllOf(testing::Gt(0), testing::Lt(126))),
                testing::Field("output", &Result::output, AllOf(testing::_, HasSubstr(parts)...)));
 }
 
@@ -49,15 +53,19 @@ class Sandbox : public testing::Test {
   Sandbox();
   ~Sandbox() override;
 
-  /// Runs a bash script that can call the functions of tools.sh. It stops at the first failure.
+  /// Runs a bash script that can call the functions of tools.sh. It stops at the first failure, in a pipe
+  /// too.
   Result run(const std::string& script) const;
   /// The same, for a script that must succeed. If it does not, the test ends.
   std::string sh(const std::string& script) const;
   void write(const std::string& path, const std::string& text) const;
   std::string read(const std::string& path) const;
 
-  /// The distinct errors and warnings of `linkproof check ARGUMENTS`, each as "severity rule [cause]",
-  /// joined by "; ". It is empty for a pass. The exit status must agree.
+  /// The JSON of `linkproof check ARGUMENTS`. The test ends if there is none, or if the exit status
+  /// disagrees.
+  llvm::json::Object report(const std::string& arguments) const;
+  /// The distinct findings of `linkproof check ARGUMENTS`, each as "severity rule [cause]", joined by "; ".
+  /// It is empty only if all was checked and nothing was found.
   std::string verdict(const std::string& arguments) const;
   /// How many imports had each fate, as "2 bound, 1 missing".
   std::string imports(const std::string& arguments) const;

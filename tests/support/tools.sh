@@ -29,6 +29,9 @@ obj() { elf "$@" -c -fPIC; }
 lib() { elf "$1" "$2" -shared -fPIC "-Wl,-soname,${1##*/}" "${@:3}"; }
 exe() { elf "$@"; }
 
+# Runs a command that may end with findings, and fails if it ends in any other way.
+finding() { "$@" || [[ $? == 1 ]]; }
+
 # Has the real loader open a library, and bind all of it.
 loads() {
   [[ -x .open ]] || exe .open '#include <dlfcn.h>

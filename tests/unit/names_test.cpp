@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "explain/name.h"
 #include "image/demangle.h"
 #include "image/export_trie.h"
+#include "image/name.h"
 #include "report/names.h"
 
 namespace linkproof {

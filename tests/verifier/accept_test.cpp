@@ -143,7 +143,7 @@ TEST_F(Adoption, OnlyAPureWheelMayHoldNoBinary) {
 
 TEST_F(Adoption, TheLibrariesThatOneFileLacksAreOneEntry) {
   sh("for n in 1 2 3 4 5; do lib gone/lib$n.so.1 'int x;'; done; lib m.so 'int m;' gone/*; rm -r gone");
-  EXPECT_EQ(sh("linkproof check m.so | grep -c '^error'"), "1\n");
+  EXPECT_EQ(sh("finding linkproof check m.so | grep -c '^error'"), "1\n");
   EXPECT_THAT(check("m.so"), Exits(1, "4 more names", "5 errors"));
 }
 

@@ -59,7 +59,7 @@ TEST_P(CureInWords, MakesTheRealLoaderTakeTheFile) {
   const std::string build = std::string("lib libd.so '' d.cpp -lstdc++ ") + cure.libraryFlags +
                             "; lib libu.so '' u.cpp libd.so -lstdc++ -Wl,-rpath,'$ORIGIN'";
   sh(build);
-  ASSERT_THAT(run("loads libu.so"), Fails("undefined symbol"));
+  ASSERT_THAT(run("loads libu.so"), Exits(kNotStarted, "undefined symbol"));
   ASSERT_THAT(check("libu.so"), Exits(1, cure.fix));
   sh(cure.edit);
   sh(build);
@@ -74,7 +74,7 @@ class Cures : public Sandbox {
  protected:
   /// What follows `words` in the report's first fix, up to a comma or a space.
   std::string named(const std::string& command, const std::string& words) const {
-    return sh("(" + command + " 2>&1 || true) | sed -n 's/^  fix    " + words +
+    return sh("finding " + command + " 2>&1 | sed -n 's/^  fix    " + words +
               " \\([^ ,]*\\).*/\\1/p' | head -n 1 | tr -d '\\n'");
   }
 };
@@ -108,7 +108,7 @@ TEST_F(Cures, TheArchiveInTheDirectoryThatTheLinkNamesIsTheOneLibraryToAdd) {
   const std::string link = "linkproof link -- g++ main.o -L$(llvm-config-19 --libdir) -o app ";
   const std::string first = named(link, "link");
   EXPECT_EQ(first + "\n", sh("echo $(llvm-config-19 --libdir)/libLLVMSupport.a"));
-  EXPECT_EQ(sh("(" + link + " 2>&1 || true) | grep -c '^  fix'"), "1\n");
+  EXPECT_EQ(sh("finding " + link + " 2>&1 | grep -c '^  fix'"), "1\n");
   // That archive has needs of its own, and each is named in turn.
   std::string added;
   for (std::string next = first; !next.empty() && added.find(next) == std::string::npos;

@@ -175,7 +175,7 @@ TEST_F(Elf, ASkewedSegmentCannotBeMapped) {
   // The low byte of the second program header's offset.
   sh(R"(lib liba.so 'int a;'; exe app 'int main(void) {}' liba.so -Wl,-rpath,'$ORIGIN'; poke liba.so 128 '\x08')");
   EXPECT_EQ(verdict("liba.so"), "error segment-misaligned");
-  EXPECT_THAT(run("./app"), Fails("aligned"));
+  EXPECT_THAT(run("./app"), Exits(kNotStarted, "aligned"));
 }
 
 TEST_F(Elf, FilesThatNoLoaderGetsAreLeftAlone) {
@@ -186,7 +186,7 @@ TEST_F(Elf, FilesThatNoLoaderGetsAreLeftAlone) {
         obj d/thin.o 'int f;'; (cd d; ar rcT libthin.a thin.o; ar rc libempty.a)
         echo 'GROUP ( libc.so.6 )' >d/libc.so; echo 'MZ is a text' >d/mz.txt
         printf '\xCA\xFE\xBA\xBE\0\0\0\x3D rest of a class' >d/Main.class)sh");
-  EXPECT_EQ(verdict("--arch x86_64 d"), "");
+  EXPECT_EQ(verdict("--arch x86_64 d"), "unverified arch-missing") << "bitcode does not show its CPU";
 }
 
 // The Windows build runs this on a case-blind disk.

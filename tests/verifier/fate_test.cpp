@@ -45,9 +45,10 @@ TEST_F(Fates, AnIgnoredLibraryLeavesImportsUnverifiedAndNamed) {
 
 TEST_F(Fates, AnIgnoredLibraryDoesNotHideWhatNoLibraryCanCure) {
   buildWithoutLibrary("struct C { C(); virtual void f(); }; C::C() {}");
-  EXPECT_EQ(verdict(kIgnored), "error symbol-unresolved key-function-missing");
+  EXPECT_EQ(verdict(kIgnored), "error symbol-unresolved key-function-missing; unverified symbol-unresolved");
   buildWithoutLibrary("struct C { C() {} virtual void f(); }; void make() { C c; }");
-  EXPECT_EQ(verdict(kIgnored), "") << "an inline constructor may be that of the library's class";
+  EXPECT_EQ(verdict(kIgnored), "unverified symbol-unresolved")
+      << "an inline constructor may be that of the library's class";
 }
 
 TEST_F(Fates, AnIgnoredLibraryDoesNotHideWhatTheLinkerSawItLack) {

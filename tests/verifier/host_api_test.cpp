@@ -59,7 +59,7 @@ TEST_F(HostApis, APrefixIsNoProof) {
   module("m.node", "napi_register_module_v1", "napi_create_future");
   EXPECT_EQ(imports("m.so m.node"), "8 bound, 2 unverified");
   EXPECT_EQ(verdict("--runs-on python-3.12 m.so"), kUnavailable);
-  EXPECT_EQ(verdict("--runs-on python-3.30 --runs-on node-40 m.so m.node"), "");
+  EXPECT_EQ(verdict("--runs-on python-3.30 --runs-on node-40 m.so m.node"), "unverified symbol-unresolved");
 }
 
 TEST_F(HostApis, NodeExportsWhatItBundles) {

@@ -46,10 +46,10 @@ TEST_F(Hosts, AHostFileGivesWhatItExportsAndNoMore) {
         lib old.so 'void PyOld(void); void PyInit_old(void) { PyOld(); }'; lib new.so 'void PyNew(void); void PyInit_new(void) { PyNew(); }')");
   EXPECT_EQ(verdict("--host ./python old.so"), "");
   EXPECT_EQ(verdict("--host ./python new.so"), "error symbol-unresolved");
-  EXPECT_EQ(verdict("new.so"), "");
+  EXPECT_EQ(verdict("new.so"), "unverified symbol-unresolved");
   sh("lib libpython.so 'int Py_Initialize, PyOld;'; lib libother.so 'int other;'");
   EXPECT_EQ(verdict("--host libpython.so new.so"), "error symbol-unresolved");
-  EXPECT_EQ(verdict("--host libother.so new.so"), "");
+  EXPECT_EQ(verdict("--host libother.so new.so"), "unverified symbol-unresolved");
 }
 
 TEST_F(Hosts, AHostOfAnotherCpuIsAMismatch) {

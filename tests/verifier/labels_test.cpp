@@ -165,7 +165,8 @@ TEST_F(AndroidLabels, AnAppMustHoldWhatALibraryMayLeaveToOthers) {
   sh("bare aarch64-linux-android libc++_shared.so 'int s;'; bare aarch64-linux-android made/user 'int u;' "
      "libc++_shared.so -Wl,-z,max-page-size=16384");
   const std::string apk = kLink + std::string("-o p.apk; (cd tree; zip -qr ../p.apk lib)");
-  EXPECT_EQ(verdictOf("user", "jni/arm64-v8a/libx.so", "jar cMf p.aar -C tree .", "p.aar"), "");
+  EXPECT_EQ(verdictOf("user", "jni/arm64-v8a/libx.so", "jar cMf p.aar -C tree .", "p.aar"),
+            "unverified library-not-found");
   EXPECT_EQ(verdictOf("user", "lib/arm64-v8a/libx.so", apk, "p.apk"), "error external-dependency");
   EXPECT_EQ(verdictOf("user", "lib/arm64-v8a/libx.so",
                       "cp made/arm64 tree/lib/arm64-v8a/libc++_shared.so; " + apk, "p.apk"),
@@ -232,11 +233,13 @@ TEST_F(AppleLabels, AnApp) {
 TEST_F(Labels, APackageInsideAPackageIsOpenedWithinBounds) {
   const std::string pack =
       "(cd tree; zip -qr ../p.jar .); echo junk | gzip | head -c 15 >p.tgz; tar czf outer.tgz p.jar p.tgz";
-  expectRows({{"darwin-aarch64/libx.dylib", "mac-x64", "mac-arm"}}, pack, "outer.tgz");
+  EXPECT_EQ(verdictOf("mac-arm", "darwin-aarch64/libx.dylib", pack, "outer.tgz"),
+            "unverified file-unreadable");
   EXPECT_THAT(check("outer.tgz"), Exits(0, "unverified[file-unreadable]: outer.tgz!p.tgz"));
-  verdictOf("mac-x64", "darwin-aarch64/libx.dylib", pack, "outer.tgz");
+  EXPECT_EQ(verdictOf("mac-x64", "darwin-aarch64/libx.dylib", pack, "outer.tgz"),
+            "error label-mismatch; unverified file-unreadable");
   EXPECT_THAT(check("outer.tgz"), Exits(1, "outer.tgz!p.jar!darwin-aarch64/libx.dylib"));
-  EXPECT_EQ(verdict("--exclude '*.jar' outer.tgz"), "");
+  EXPECT_EQ(verdict("--exclude '*.jar' outer.tgz"), "unverified file-unreadable");
 }
 
 using Bounds = Sandbox;

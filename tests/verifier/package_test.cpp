@@ -179,10 +179,12 @@ TEST_F(Packages, EachBrokenPromiseIsAFindingOfItsOwn) {
   sh("lib package/a.node 'void napi_register_module_v1(void) {}'");
   write("package/package.json", R"({"name": "a", "os": ["darwin"], "cpu": ["arm64"]})");
   const std::string aspects = " | jq -r '.findings[].aspect' | xargs";
-  EXPECT_EQ(sh("tar czf a.tgz package; linkproof check --format json a.tgz" + aspects), "cpu os\n");
-  EXPECT_EQ(sh("linkproof check --format json --ignore wheel-tag-mismatch:cpu a.tgz" + aspects), "os\n");
+  EXPECT_EQ(sh("tar czf a.tgz package; finding linkproof check --format json a.tgz" + aspects), "cpu os\n");
+  EXPECT_EQ(sh("finding linkproof check --format json --ignore wheel-tag-mismatch:cpu a.tgz" + aspects),
+            "os\n");
   sh("exe stage/x/tool 'int main(void) {}'; wheel py3-none-manylinux1_x86_64.manylinux2014_x86_64");
-  EXPECT_EQ(sh("linkproof check --format json *.whl" + aspects), "manylinux1_x86_64 manylinux2014_x86_64\n");
+  EXPECT_EQ(sh("finding linkproof check --format json *.whl" + aspects),
+            "manylinux1_x86_64 manylinux2014_x86_64\n");
 }
 
 TEST_F(Packages, ACondaTarballAtTheTopOfADirectoryIsChecked) {
@@ -215,7 +217,7 @@ TEST_F(Packages, AnAndroidAddonMayCountOnItsAppsCxxRuntime) {
         uses='extern int getpid, _Znwm; int* p[] = {&getpid, &_Znwm};'
         ndk package/m.node "$uses void napi_register_module_v1(void) {}" libc.so libc++_shared.so; tar czf addon.tgz package
         rm package/package.json; tar czf plain.tgz package)");
-  EXPECT_EQ(verdict("addon.tgz"), "");
+  EXPECT_EQ(verdict("addon.tgz"), "unverified library-not-found; unverified symbol-unresolved");
   EXPECT_EQ(verdict("plain.tgz"), "error external-dependency");
 }
 
