@@ -5,9 +5,9 @@ namespace {
 
 using VerifyAll = Consumer;
 
-TEST_F(VerifyAll, ALibraryOfUnknownHostIsJudgedAsInADirectory) {
+TEST_F(VerifyAll, ASharedLibraryMayLeaveASymbolOnlyToWhatLoadsIt) {
   plainProject("add_library(user SHARED user.c)\nadd_executable(never EXCLUDE_FROM_ALL main.c)");
-  EXPECT_THAT(make(verifyAll()), Exits(0, "warning[underlinked]"));
+  EXPECT_THAT(make(verifyAll()), Fails("error[symbol-unresolved]", "needs  used"));
   write("src/app.c", "int user(void); int used(void) { return 0; } int main(void) { return user(); }");
   append("add_executable(app app.c)\ntarget_link_libraries(app user)");
   EXPECT_THAT(make(), IsSilent());
@@ -78,11 +78,14 @@ TEST_F(VerifyAll, NoHostSuppliesAPluginsOwnVtable) {
   EXPECT_THAT(make("-DMORE=moc.cpp"), IsSilent());
 }
 
-TEST_F(VerifyAll, AWarningNamesItsObjectItsCauseAndTheVariableToSet) {
+TEST_F(VerifyAll, APluginMayLeaveToItsProgramOnlyWhatTheBuildDoesNotDefine) {
+  write("src/plugin.c", "int of_the_program(void);\nint plugin(void) { return of_the_program(); }\n");
+  plainProject("add_library(plugin MODULE plugin.c)");
+  EXPECT_THAT(
+      make(verifyAll()),
+      AllOf(Exits(0, "warning[underlinked]", "plugin.c.o", "HOST in LINKPROOF_OPTIONS"), Lacks("--host")));
   plainProject("add_library(used SHARED used.c)\nadd_library(user MODULE user.c)");
-  EXPECT_THAT(make(verifyAll()), AllOf(Exits(0, "warning[underlinked]", "user.c.o", "[library-not-linked]",
-                                             "HOST in LINKPROOF_OPTIONS"),
-                                       Lacks("--host")));
+  EXPECT_THAT(make(), Fails("error[symbol-unresolved]", "user.c.o", "[library-not-linked]"));
   append("target_link_libraries(user used)");
   EXPECT_THAT(make(), IsSilent());
 }
@@ -105,15 +108,14 @@ TEST_F(VerifyAll, ItCanTestTheInstallTree) {
   EXPECT_THAT(test(), IsSilent());
 }
 
-TEST_F(VerifyAll, ALibraryWithASoversionMustNotLeanOnItsNeighbour) {
+TEST_F(VerifyAll, ASharedLibraryMustNotLeanOnItsNeighbour) {
   write("src/app.c", "int user(void), used(void); int main(void) { return user() + used(); }");
   plainProject(R"(add_library(used SHARED used.c)
     add_library(user SHARED user.c)
     add_executable(app app.c)
     target_link_libraries(app user used))");
-  EXPECT_THAT(make(verifyAll()), IsSilent());
-  append("set_target_properties(user PROPERTIES SOVERSION 1)");
-  EXPECT_THAT(make(), Fails("error[symbol-unresolved]", "target_link_libraries(user PRIVATE used)"));
+  EXPECT_THAT(make(verifyAll()),
+              Fails("error[symbol-unresolved]", "target_link_libraries(user PRIVATE used)"));
   append("target_link_libraries(user PRIVATE used)");
   EXPECT_THAT(make(), IsSilent());
 }

@@ -1,5 +1,6 @@
 // What a build leaves for the verifier: its facts, steps, link records, stamps and generated build files.
 #include "build/post_build.h"
+#include "cli/arguments.h"
 #include "cli/stamp.h"
 #include "fuzz.h"
 #include "link/record.h"

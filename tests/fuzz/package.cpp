@@ -1,7 +1,8 @@
 // The whole of `linkproof check`, on a package or anything else.
-#include "cli/commands.h"
-#include "cli/inputs.h"
 #include "fuzz.h"
+#include "report/report.h"
+#include "run/findings.h"
+#include "run/session.h"
 
 void linkproof::fuzzOne(StringRef bytes) {
   // A zip file is known by its name.
@@ -10,10 +11,9 @@ void linkproof::fuzzOne(StringRef bytes) {
   const StringRef name = bytes.starts_with("PK") ? kZipNames[bytes.size() % std::size(kZipNames)] : "x.tar";
   Session session(Options{.paths = {inputFile(bytes, name)}, .jobs = 1});
   llvm::cantFail(session.open());
-  llvm::cantFail(openInputs(session));
-  for (Unit& unit : session.units) {
-    unit.load();
-    const Report report{judge(unit)};
+  llvm::cantFail(session.load(session.options.paths));
+  for (Verdict& verdict : session.verdicts) {
+    const Report report{findingsOf(verdict, session.policy)};
     for (const auto& [name, write] : kFormats) write(report, {}, llvm::nulls());
   }
 }

@@ -59,7 +59,7 @@ TEST_P(CureInWords, MakesTheRealLoaderTakeTheFile) {
   const std::string build = std::string("lib libd.so '' d.cpp -lstdc++ ") + cure.libraryFlags +
                             "; lib libu.so '' u.cpp libd.so -lstdc++ -Wl,-rpath,'$ORIGIN'";
   sh(build);
-  ASSERT_THAT(run("loads libu.so"), Exits(kNotStarted, "undefined symbol"));
+  ASSERT_THAT(run("loads libu.so"), Fails("undefined symbol"));
   ASSERT_THAT(check("libu.so"), Exits(1, cure.fix));
   sh(cure.edit);
   sh(build);
@@ -89,7 +89,7 @@ TEST_F(Cures, ShadowedLibrary) {
 TEST_F(Cures, RunPathMissing) {
   const std::string link = "exe p/bin/app 'extern int newer; int main() { return newer; }' p/lib/libz.so.1";
   sh("lib p/lib/libz.so.1 'int newer;'; " + link);
-  ASSERT_THAT(run("p/bin/app"), Fails("undefined symbol"));
+  ASSERT_THAT(run("p/bin/app"), Exits(kNotStarted, "undefined symbol"));
   sh(link + " '-Wl,-rpath," + named("linkproof check p", "add the run path") + "'");
   EXPECT_THAT(run("p/bin/app && linkproof check p"), IsSilent());
 }

@@ -24,7 +24,7 @@ TEST_F(HostApis, Abi3PromisesOnlyTheStableAbiOfItsFloor) {
   module("stage/m.abi3.so", "PyInit_m", "PyType_GetName");
   EXPECT_EQ(wheelVerdict("cp38-abi3-linux_x86_64"), kUnavailable);
   EXPECT_THAT(check("*.whl"), Exits(1, "PyType_GetName", "from Python 3.11", "Py_LIMITED_API=0x03080000"));
-  EXPECT_EQ(verdict("--runs-on python-3.11 *.whl"), "");
+  EXPECT_EQ(verdict("--runs-on python-3.11 *.whl"), kUnavailable) << "the tag still says 3.8";
   EXPECT_EQ(wheelVerdict("cp311-abi3-linux_x86_64"), "");
   EXPECT_EQ(verdict("stage/m.abi3.so"), "");
   module("stage/m.abi3.so", "PyInit_m", "PyUnicode_New");

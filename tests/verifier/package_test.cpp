@@ -190,8 +190,8 @@ TEST_F(Packages, EachBrokenPromiseIsAFindingOfItsOwn) {
 TEST_F(Packages, ACondaTarballAtTheTopOfADirectoryIsChecked) {
   sh(R"(mkdir info dist; echo {} >info/index.json; lib dist/liba.so 'int a;'
         lib lib/m.so 'void gone(void); void PyInit_m(void) { gone(); }'; tar caf dist/source.tar.bz2 lib)");
-  EXPECT_EQ(verdict("dist"), "") << "it is no conda package";
-  sh("tar caf dist/m-1-0.tar.bz2 info lib");
+  EXPECT_EQ(verdict("dist"), "error symbol-unresolved") << "a plain archive is checked too";
+  sh("rm dist/source.tar.bz2; tar caf dist/m-1-0.tar.bz2 info lib");
   EXPECT_EQ(verdict("dist"), "error symbol-unresolved");
   sh("truncate -s 500 dist/m-1-0.tar.bz2");
   EXPECT_THAT(check("dist"), Exits(2, "m-1-0.tar.bz2", "cut short"));

@@ -57,7 +57,7 @@ TEST_F(ElfRefusals, PackedRelocationsNeedTheirVersion) {
 TEST_F(ElfRefusals, AModuleIsNoExecutableAndMayBeOpened) {
   EXPECT_EQ(verdictOfModule("gcc", "exe m.so 'void PyInit_m(void) {} int main(void) {}' -pie -rdynamic"),
             "error load-refused executable-as-module");
-  EXPECT_THAT(check("--runs-on glibc-2.17 m.so"), Exits(1, "warning[load-refused]", "glibc 2.30 and later"));
+  EXPECT_THAT(check("--runs-on glibc-2.17 m.so"), Exits(1, "error[load-refused]", "glibc 2.30 and later"));
   EXPECT_EQ(verdictOfModule("gcc", "module '' -Wl,-z,nodlopen"), "error load-refused marked-no-dlopen");
   EXPECT_EQ(verdictOfModule("gcc", "module ''"), "");
 }
@@ -76,7 +76,7 @@ TEST_F(ElfRefusals, AVersionNeedsItsLibraryAndThatAVersionTable) {
 
 TEST_F(ElfRefusals, AFilterIsNoModuleForAnOldGlibc) {
   EXPECT_EQ(verdictOfModule("gcc", "lib libf.so 'int f;'; module '' -Wl,-f,libf.so,-rpath,'$ORIGIN'"), "");
-  EXPECT_EQ(verdict("--min-os 2.28 m.so"), "warning load-refused filter-as-module");
+  EXPECT_EQ(verdict("--min-os 2.28 m.so"), "error load-refused filter-as-module");
   EXPECT_EQ(verdict("--min-os 2.32 m.so"), "");
 }
 
@@ -99,11 +99,11 @@ class DyldRefusals : public Sandbox {
   }
 };
 
-TEST_F(DyldRefusals, TheSdkDecidesWhetherAndTheFloorHowBadly) {
+TEST_F(DyldRefusals, TheSdkDecidesWhichReleasesRefuseIt) {
   EXPECT_EQ(verdictOf(""), "");
   EXPECT_EQ(verdictOf("-Wl,-no_uuid"), "error load-refused uuid-missing");
-  EXPECT_EQ(verdictOf("-Wl,-no_uuid", "", "11.0,12.0"), "warning load-refused uuid-missing");
-  EXPECT_THAT(check("a.dylib"), Exits(0, "is refused by macOS 15.4 and later", "without -no_uuid"));
+  EXPECT_EQ(verdictOf("-Wl,-no_uuid", "", "11.0,12.0"), "error load-refused uuid-missing");
+  EXPECT_THAT(check("a.dylib"), Exits(1, "is refused by macOS 15.4 and later", "without -no_uuid"));
   EXPECT_EQ(verdict("--runs-on macos-15.4 a.dylib"), "error load-refused uuid-missing");
   EXPECT_EQ(verdictOf("-Wl,-no_uuid", "", "11.0,11.3"), "");
 }
@@ -164,7 +164,7 @@ TEST_F(DyldRefusals, AnOldMacKnowsNoChainedFixups) {
   const std::string lower =
       R"sh(poke a.dylib $(($(LC_ALL=C grep -obUaP '2\0\0\0 \0\0\0\x01' a.dylib | cut -d: -f1) + 13)) '\x0e\x0a')sh";
   EXPECT_EQ(verdictOf("-Wl,-fixup_chains", lower, "13.0,13.0"),
-            "warning load-refused chained-fixups-too-new");
+            "error load-refused chained-fixups-too-new");
   EXPECT_EQ(verdictOf("-Wl,-no_fixup_chains", lower, "13.0,13.0"), "");
 }
 

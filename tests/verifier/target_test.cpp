@@ -68,7 +68,9 @@ TEST_F(Targets, AnSdkDecidesWhatExistsAndTheTablesSinceWhen) {
 TEST_F(Targets, ANameFromPastTheTablesIsTooNewOnlyForAFloorInsideThem) {
   importFrom(kLibcxx, "__ZNSt3__113__hash_memoryEPKvm", "macos14");
   EXPECT_THAT(check("liba.dylib"), Exits(1, "needs something newer than macOS 15.0"));
-  EXPECT_THAT(check("--runs-on macos-26.0 liba.dylib"), Exits(0, "unverified[", "__hash_memory"));
+  EXPECT_THAT(check("--runs-on macos-26.0 liba.dylib"), Exits(1)) << "the file still says 14.0";
+  importFrom(kLibcxx, "__ZNSt3__113__hash_memoryEPKvm", "macos26");
+  EXPECT_THAT(check("liba.dylib"), Exits(0, "unverified[", "__hash_memory"));
 }
 
 TEST_F(Targets, AGlibcFloorNamesTheSymbols) {

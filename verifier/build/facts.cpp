@@ -80,7 +80,8 @@ void assignTarget(BuildTarget& target, StringRef key, StringRef value) {
   using T = BuildTarget;
   if (key == "type") target.type = targetTypeNamed(value);
   assignToolchain(target.toolchain, key, value);
-  assign<T>(target, key, value, {{"directory", &T::directory}, {"standard", &T::standard}},
+  assign<T>(target, key, value,
+            {{"directory", &T::directory}, {"standard", &T::standard}, {"python", &T::python}},
             {{"files", &T::files},
              {"sources", &T::sources},
              {"flags", &T::flags},
@@ -91,7 +92,7 @@ void assignTarget(BuildTarget& target, StringRef key, StringRef value) {
              {"dirs", &T::directories},
              {"arch-set-in", &T::archSetIn}},
             {{"install-rpath", &T::hasInstallRpath},
-             {"published", &T::isPublished},
+             {"soversion", &T::hasSoversion},
              {"exports", &T::exports},
              {"own-build", &T::hasOwnBuildCommand},
              {"host-tool", &T::hostTool},
@@ -164,6 +165,14 @@ std::vector<const BuildTarget*> Build::withStem(StringRef stem) const {
   std::vector<const BuildTarget*> found;
   for (const size_t index : indexOfStem.lookup(stem)) found.push_back(&targets[index]);
   return found;
+}
+
+Strings Build::outputsCheckedTogether() const {
+  Strings paths;
+  for (const BuildTarget& target : targets) {
+    if (target.judgedWithAll) llvm::append_range(paths, target.files);
+  }
+  return paths;
 }
 
 const BuildTarget* Build::ownerOf(const std::string& path) const {

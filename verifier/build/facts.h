@@ -37,6 +37,7 @@ struct BuildTarget {
   TargetType type = TargetType::Custom;
   std::string directory;
   std::string standard;
+  std::string python;  ///< the CPython whose headers its directory found, as in a tag: `312`, `313t`
   Toolchain toolchain;
   Strings files;  ///< its output, or the files behind an imported target
   Strings sources;
@@ -48,7 +49,7 @@ struct BuildTarget {
   Strings directories;  ///< an external project's build, install and source directories
   Strings archSetIn;    ///< the files that CMake saw setting CMAKE_OSX_ARCHITECTURES for its directory
   bool hasInstallRpath = false;
-  bool isPublished = false;         ///< a shared library with a SOVERSION, which is for others to link
+  bool hasSoversion = false;
   bool exports = false;             ///< an executable that is linked to give symbols to what it loads
   bool hasOwnBuildCommand = false;  ///< an external project that may not build what it configured
   bool hostTool = false;
@@ -104,6 +105,8 @@ struct Build {
   std::vector<const BuildTarget*> withStem(StringRef stem) const;
   /// A target, and then those that it links, at any remove.
   std::vector<const BuildTarget*> closureOf(const BuildTarget& target) const;
+  /// Those that VerifyAll.cmake checks as one directory.
+  Strings outputsCheckedTogether() const;
   /// The target or external project that made a file.
   const BuildTarget* ownerOf(const std::string& path) const;
 };

@@ -27,8 +27,8 @@ int runAccept(Session& session) {
   size_t accepted = 0;
   Progress progress;
   for (int round = 0; round < kRounds; ++round) {
-    Session trial(options);
-    Checked checked = checkPaths(trial, progress);
+    Session process(options);
+    Checked checked = checkPaths(process, progress);
     if (!checked.allOpened) return kBadInput;
     Findings& findings = checked.report.findings;
     if (const auto unbuilt = llvm::find_if(findings, isUnbuilt); round == 0 && unbuilt != findings.end()) {
@@ -40,7 +40,7 @@ int runAccept(Session& session) {
     if (findings.empty()) break;
     accepted += findings.size();
     Expected<Settings> next = parseSettings(
-        path, withEntries(*options.settings, findings, trial.acceptances().names()), settingNames());
+        path, withEntries(*options.settings, findings, process.acceptances().names()), settingNames());
     if (!next) {
       progress.stop();
       return complain(

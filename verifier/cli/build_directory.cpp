@@ -1,9 +1,9 @@
 #include "cli/build_directory.h"
 
+#include "cli/arguments.h"
 #include "cli/commands.h"
 #include "cli/option_sources.h"
 #include "link/record.h"
-#include "plan/build_tree.h"
 #include "rules/link/link_inputs.h"
 
 namespace linkproof {
@@ -43,7 +43,7 @@ Findings checkRecordedLinks(const Session& step, const Strings& outputs) {
   for (const std::string& output : outputs) {
     if (const std::optional<Link> link = recordedLink(*step.build, output, step.store))
       llvm::move(checkLinkInputs(*link, onDisk(output).display(), step.build.get(),
-                                 step.options.selfContained || !step.specs.empty()),
+                                 step.options.selfContained || !step.system.stated.empty()),
                  std::back_inserter(findings));
   }
   return findings;
@@ -118,13 +118,14 @@ bool checkStep(Session& step, Session& parent, Progress& progress, Report& repor
   if (step.options.command == Command::Check) {
     checked = checkPaths(step, progress);
     Strings outputs = step.options.paths;
-    if (step.options.allTargets) outputs = outputsJudgedTogether(*step.build);
+    if (step.options.allTargets) outputs = step.build->outputsCheckedTogether();
     more = checkRecordedLinks(step, outputs);
   } else if (Error error = checkPropagationStep(step, parent).moveInto(more)) {
     progress.stop();
     complain(std::move(error));
     return false;
   }
+  step.policy.applyExceptions(more);
   Report& own = checked.report;
   llvm::move(more, std::back_inserter(own.findings));
   settle(step, own);
@@ -133,7 +134,7 @@ bool checkStep(Session& step, Session& parent, Progress& progress, Report& repor
   llvm::move(own.findings, std::back_inserter(report.findings));
   llvm::move(own.accepted, std::back_inserter(report.accepted));
   for (const std::string& file : own.files) addOnce(report.files, file);
-  parent.units.splice(parent.units.end(), step.units);
+  parent.verdicts.splice(parent.verdicts.end(), step.verdicts);
   return checked.allOpened;
 }
 

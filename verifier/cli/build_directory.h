@@ -12,8 +12,8 @@ std::optional<std::string> sourceOfBuildAmong(const Options& options);
 /// Adds a directory's steps to the session. Returns whether they check its outputs.
 Expected<bool> addBuildSteps(const std::string& directory, Session& session);
 
-/// Adds a step's findings, under its own options, and hands its units to the parent. Returns whether it could
-/// be run.
+/// Adds a step's findings, under its own options, and hands its verdicts to the parent. Returns whether it
+/// could be run.
 bool checkStep(Session& step, Session& parent, Progress& progress, Report& report);
 
 }  // namespace linkproof

@@ -1,13 +1,10 @@
 // `linkproof check` is the whole flow: open the inputs, load them, run the checks, explain, report.
 #include "cli/build_directory.h"
 #include "cli/commands.h"
-#include "cli/inputs.h"
 #include "cli/stamp.h"
-#include "explain/explain.h"
-#include "plan/settle.h"
 #include "rules/accept_unused.h"
 #include "rules/build/propagation.h"
-#include "rules/rules.h"
+#include "run/findings.h"
 #include "settings/settings.h"
 
 namespace linkproof {
@@ -29,61 +26,51 @@ bool openAndLoad(Session& session, Progress& progress) {
   progress.show("reading files");
   Error error = session.open();
   if (!error) error = session.openBuild();
-  Strings problems;
-  if (!error) error = openInputs(session).moveInto(problems);
-  if (error) {
-    problems.push_back(llvm::toString(std::move(error)));
-    session.units.clear();
+  Strings paths;
+  Strings& problems = session.inputs.problems;
+  for (const std::string& path : error ? Strings() : session.options.paths) {
+    Expected<bool> isBuild =
+        onDisk(path).type() == EntryType::Directory ? addBuildSteps(path, session) : false;
+    if (!isBuild) {
+      problems.push_back(llvm::toString(isBuild.takeError()));
+    } else if (!*isBuild) {
+      paths.push_back(path);
+    }
   }
+  if (!error)
+    error = session.load(paths, [&](const Deployment& deployment) {
+      progress.show(cat("binding ", counted(deployment.files.size(), "file")));
+    });
+  if (error) problems.push_back(llvm::toString(std::move(error)));
   if (!problems.empty()) progress.stop();
+  llvm::sort(problems);
   for (const std::string& problem : problems) complain(problem);
-
-  session.units.remove_if([](const Unit& unit) {
-    return unit.files.empty() &&
-           ((unit.build == nullptr && unit.package == nullptr) || unit.unreadable.empty());
-  });
-  for (Unit& unit : session.units) {
-    progress.show(cat("binding ", counted(unit.files.size(), "file")));
-    unit.load();
-  }
   return problems.empty();
-}
-
-bool loadQuietly(Session& session) {
-  if (llvm::errorToBool(session.open()) || !llvm::expectedToOptional(openInputs(session))) return false;
-  for (Unit& unit : session.units) unit.load();
-  return session.units.size() == 1 && !session.units.front().files.empty();
-}
-
-Findings judge(const Unit& unit) {
-  Findings findings = runRules(unit);
-  unit.policy->dropIgnored(findings);
-  explainLoadFailures(unit, findings);
-  return findings;
 }
 
 Checked checkPaths(Session& session, Progress& progress) {
   Checked checked{.allOpened = openAndLoad(session, progress)};
   Report& report = checked.report;
   Strings packages;
-  for (const Unit& unit : session.units) {
-    progress.show(cat("checking ", counted(unit.files.size(), "file")));
-    llvm::move(judge(unit), std::back_inserter(report.findings));
-    for (const UnitFile& entry : unit.files) report.files.push_back(entry.place.display());
-    if (unit.package != nullptr) packages.push_back(unit.package->path);
+  for (Verdict& verdict : session.verdicts) {
+    progress.show(cat("checking ", counted(verdict.deployment.files.size(), "file")));
+    llvm::move(findingsOf(verdict, session.policy), std::back_inserter(report.findings));
+    for (const DeployedFile& entry : verdict.deployment.files) report.files.push_back(entry.place.display());
+    if (verdict.deployment.package != nullptr) packages.push_back(verdict.deployment.package->path);
   }
   for (Session& step : session.steps)
     checked.allOpened = checkStep(step, session, progress, report) && checked.allOpened;
-  checked.anyOpened = checked.allOpened || !session.units.empty() || !session.steps.empty();
+  checked.anyOpened = checked.allOpened || !session.verdicts.empty() || !session.steps.empty();
   settle(session, report);
 
   const Options& options = session.options;
   if (session.policy.accepted.empty() || options.command == Command::Accept || options.isStep) return checked;
   llvm::append_range(packages, report.files);
   const bool oneMoment = !options.build.empty() || !options.settingsDirectory.empty();
-  llvm::move(
-      staleEntries(session.acceptances(), options.settings->path, packages, report.accepted, oneMoment),
-      std::back_inserter(report.findings));
+  Findings stale =
+      staleEntries(session.acceptances(), options.settings->path, packages, report.accepted, oneMoment);
+  session.policy.applyExceptions(stale);
+  llvm::move(stale, std::back_inserter(report.findings));
   settle(session, report);
   return checked;
 }
@@ -96,7 +83,7 @@ int runCheck(Session& session) {
   Checked checked = checkPaths(session, progress);
   if (!checked.anyOpened) return kBadInput;
   if (session.options.verbose || session.options.format == "json")
-    checked.report.imports = countImports(session.units);
+    checked.report.imports = countImports(session.verdicts);
   progress.stop();
   const ExitStatus verdict = conclude(session, std::move(checked.report));
   return finish(session, checked.allOpened ? verdict : kBadInput);
@@ -119,6 +106,7 @@ int runPropagation(Session& session) {
   if (Error error = session.openBuild()) return complain(std::move(error));
   Expected<Findings> findings = propagationFindings(session);
   if (!findings) return complain(findings.takeError());
+  session.policy.applyExceptions(*findings);
   return finish(session, conclude(session, {std::move(*findings)}));
 }
 

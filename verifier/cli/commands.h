@@ -21,9 +21,6 @@ int checkOwnOutput(Session& link, const std::string& output, Format format);
 /// Returns whether every one could be.
 bool openAndLoad(Session& session, Progress& progress);
 
-/// The same for a look in passing, at one file. Whatever keeps that from working, a later step will report.
-bool loadQuietly(Session& session);
-
 struct Checked {
   Report report;  ///< settled
   bool allOpened = true;
@@ -35,8 +32,5 @@ Checked checkPaths(Session& session, Progress& progress);
 
 /// What `propagation` finds, in a session that is open.
 Expected<Findings> propagationFindings(const Session& session);
-
-/// Runs every check on a loaded unit, and explains what is wrong.
-Findings judge(const Unit& unit);
 
 }  // namespace linkproof

@@ -56,7 +56,7 @@ ExitStatus deliver(StringRef text, const std::string& path, bool toStandardError
 
 void settle(const Session& session, Report& report) {
   llvm::move(report.accepted, std::back_inserter(report.findings));
-  report.accepted = session.policy.apply(report.findings);
+  report.accepted = session.policy.sort(report.findings);
   report.isSettled = true;
 }
 

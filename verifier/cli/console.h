@@ -4,8 +4,8 @@
 #include <condition_variable>
 #include <thread>
 
-#include "cli/session.h"
 #include "report/report.h"
+#include "run/session.h"
 
 namespace linkproof {
 
@@ -18,7 +18,7 @@ ExitStatus complain(Error error);
 /// Writes to `path`, or to standard output or error if it is empty.
 ExitStatus deliver(StringRef text, const std::string& path = "", bool toStandardError = false);
 
-/// Applies the user's policy to a report's findings.
+/// Sorts a report's findings, and sets the accepted ones apart.
 void settle(const Session& session, Report& report);
 
 /// Settles a report if need be, writes it in the chosen format, and gives the verdict.

@@ -1,10 +1,10 @@
 // `linkproof link` stands in front of a linker: it sees the inputs that the output will no longer show.
 #include "cli/commands.h"
-#include "cli/failed_link.h"
 #include "cli/last_resort.h"
 #include "cli/stamp.h"
 #include "link/record.h"
 #include "rules/link/link_inputs.h"
+#include "run/failed_link.h"
 
 namespace linkproof {
 
@@ -14,14 +14,15 @@ int runLink(Session& session) {
   Expected<LinkLine> line = parseLinkLine(options.linkCommand, readResponseFile);
   if (!line) return complain(line.takeError());
   if (Error error = session.open()) return complain(std::move(error));
-  const auto spec = session.specs.find(
+  const Releases& stated = session.system.stated;
+  const auto spec = stated.find(
       line->platform == Platform::Unknown ? Runtime::None : runtimeOf(Format::MachO, line->platform));
-  const Version floor = spec != session.specs.end() ? spec->second.releases.first : session.minOs;
-  if (floor) line->minOs = floor;
+  const Version floor = spec != stated.end() ? spec->second.releases.first : Version{};
+  if (floor) line->minOs = line->minOs ? std::min(line->minOs, floor) : floor;
   const std::string user = line->output.empty() ? "a.out" : fromNativePath(line->output);
 
   // The inputs are read first: a driver may delete its temporary files, and a link may replace an input.
-  const Link link = findInputs(std::move(*line), {.arches = session.arches}, session.store);
+  const Link link = findInputs(std::move(*line), {.arches = session.system.arches}, session.store);
   if (Error error = options.build.empty() ? Error::success() : recordLink(link, options.build))
     giveUp(std::move(error));
   const Ending ending = runProtectedLink();
@@ -38,10 +39,8 @@ int runLink(Session& session) {
     report.findings = checkLinkInputs(link, user, session.buildOrNull(), options.selfContained || floor);
   }
   if (status != 0) llvm::move(explainFailure(session, link, user), std::back_inserter(report.findings));
-  if (session.build) {
-    session.policy.dropIgnored(report.findings);
-    foldIntoInputs(report.findings);
-  }
+  session.policy.applyExceptions(report.findings);
+  if (session.build) foldIntoInputs(report.findings);
   const bool isSound = report.findings.empty();
   int verdict = conclude(session, std::move(report), /*toStandardError=*/options.format == "text");
   if (status != 0) return status;

@@ -1,9 +1,9 @@
 // `linkproof needs`: the oldest systems and hosts that load each file, and the symbols that set each floor.
 #include "base/json.h"
 #include "cli/commands.h"
-#include "plan/requirements.h"
 #include "report/names.h"
 #include "target/spec.h"
+#include "verdict/requirements.h"
 
 namespace linkproof {
 namespace {
@@ -82,20 +82,21 @@ int runNeeds(Session& session) {
   if (options.format != "text" && options.format != "json") return complain("needs writes text or json");
   Progress progress;
   const bool allOpened = openAndLoad(session, progress);
-  if (!allOpened && session.units.empty()) return kBadInput;
+  if (!allOpened && session.verdicts.empty()) return kBadInput;
 
   Needs needs;
-  for (const Unit& unit : session.units) {
-    const auto add = [&](const Trial& trial, const Node& node) {
-      if (unit.entryOf(node) == nullptr ||
-          (!session.arches.empty() && !llvm::is_contained(session.arches, node.image->arch)))
+  for (const Verdict& verdict : session.verdicts) {
+    const auto add = [&](const LoadResult& process, const Node& node) {
+      if (verdict.deployment.entryOf(node) == nullptr ||
+          (!session.system.arches.empty() && !llvm::is_contained(session.system.arches, node.image->arch)))
         return;
-      const auto [entry, isNew] = needs.try_emplace({unit.placeOf(node).display(), node.image->arch});
-      if (isNew) entry->second = requirementsOf(unit, trial, node);
+      const auto [entry, isNew] =
+          needs.try_emplace({verdict.deployment.placeOf(node).display(), node.image->arch});
+      if (isNew) entry->second = requirementsOf(process, node);
     };
-    // A file's own trial tells most about its host.
-    for (const Trial& trial : unit.trials) add(trial, trial.root());
-    for (const auto& [trial, node] : unit.ownImages()) add(*trial, *node);
+    // A file's own process tells most about its host.
+    for (const LoadResult& process : verdict.processes) add(process, process.root());
+    for (const auto& [process, node] : verdict.ownImages) add(*process, *node);
   }
   progress.stop();
 

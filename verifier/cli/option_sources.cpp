@@ -3,7 +3,7 @@
 #include <variant>
 
 #include "cli/build_directory.h"
-#include "cli/session.h"
+#include "run/session.h"
 #include "settings/settings.h"
 #include "target/hosts.h"
 

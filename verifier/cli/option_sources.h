@@ -1,7 +1,7 @@
 // Options come from the command line, from the settings file, and for a build directory from the build.
 #pragma once
 
-#include "cli/options.h"
+#include "run/options.h"
 
 namespace linkproof {
 

@@ -1,5 +1,4 @@
-#include "cli/options.h"
-
+// Reads the command line.
 #include <llvm/Support/FileSystem.h>
 
 #include <CLI/CLI.hpp>
@@ -57,7 +56,8 @@ void addTargetOptions(CLI::App& app, Options& options) {
 void addVerdictOptions(CLI::App& app, Options& options) {
   addList(app, "--arch", options.arches, "A[,B]",
           "Slices that must be there: arm64, x86_64, universal2, ...");
-  addValue(app, "--min-os", options.minOs, "VERSION", "The oldest macOS, or glibc, that must load it");
+  addValue(app, "--min-os", options.minOs, "VERSION",
+           "Short for --runs-on macos-VERSION, glibc-VERSION and the like");
   addList(app, "--runs-on", options.runsOn, "SPEC",
           "It must load on this and later: macos-11.0, ubuntu-22.04, python-3.9, ...");
   addList(app, "--allow-undefined", options.allowUndefined, "GLOB",

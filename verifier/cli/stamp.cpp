@@ -42,17 +42,18 @@ std::optional<Strings> unchangedFiles(const Options& options) {
 
 Strings filesBehind(const Session& session) {
   std::set<std::string> paths;
-  for (const Unit& unit : session.units) {
-    for (const UnitFile& entry : unit.files) {
+  for (const Verdict& verdict : session.verdicts) {
+    for (const DeployedFile& entry : verdict.deployment.files) {
       if (entry.place.tree == &disk()) paths.insert(entry.place.path);
     }
-    for (const Trial& trial : unit.trials) {
-      for (const Node& node : trial.nodes) {
+    for (const LoadResult& process : verdict.processes) {
+      for (const Node& node : process.nodes) {
         if (node.file == nullptr || node.place.tree != &disk()) continue;
-        if (!paths.insert(foldedPath(node.place.path)).second || node.system || unit.entryOf(node) != nullptr)
+        if (!paths.insert(foldedPath(node.place.path)).second || node.system ||
+            verdict.deployment.entryOf(node) != nullptr)
           continue;
         // Ninja must know before it builds that a file will change, so it needs its own name for it.
-        if (const BuildTarget* owner = unit.ownerOf(node.place))
+        if (const BuildTarget* owner = verdict.deployment.ownerOf(node.place))
           paths.insert(owner->files.begin(), owner->files.end());
       }
     }

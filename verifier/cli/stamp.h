@@ -5,7 +5,7 @@
 // holds.
 #pragma once
 
-#include "cli/session.h"
+#include "run/session.h"
 
 namespace linkproof {
 

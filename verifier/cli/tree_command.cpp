@@ -6,20 +6,14 @@
 namespace linkproof {
 namespace {
 
-StringRef stateName(Standing standing) {
-  switch (standing) {
-    case Standing::Found:
-      return "found";
-    case Standing::Missing:
-    case Standing::Ignored:
-      return "not found";
-    case Standing::Provided:
-      return "provided";
-    case Standing::Unseen:
-      return "unverified";
-    default:
-      return "not needed";
-  }
+StringRef stateName(const Policy& policy, const LoadResult& process, const Edge& edge) {
+  const LibraryStatus status = process.statusOf(edge);
+  if (status == LibraryStatus::Found) return "found";
+  if (status == LibraryStatus::InHost) return "not needed";
+  if (policy.provides(edge.name)) return "provided";
+  return status == LibraryStatus::Missing    ? "not found"
+         : status == LibraryStatus::Optional ? "not needed"
+                                             : "unverified";
 }
 
 StringRef outcomeName(Attempt::Outcome outcome) {
@@ -29,12 +23,13 @@ StringRef outcomeName(Attempt::Outcome outcome) {
 }
 
 /// A library's own dependencies are shown once, under its first mention.
-void writeGraph(const Unit& unit, const Trial& trial, llvm::raw_ostream& out) {
+void writeGraph(const Policy& policy, const Verdict& verdict, const LoadResult& process,
+                llvm::raw_ostream& out) {
   constexpr size_t kDeepestIndent = 40;
-  const Node& root = trial.root();
-  out << printable(unit.placeOf(root).display()) << " (" << root.image->arch << ")\n";
-  std::vector<bool> shown(trial.nodes.size());
-  shown[trial.rootIndex()] = true;
+  const Node& root = process.root();
+  out << printable(verdict.deployment.placeOf(root).display()) << " (" << root.image->arch << ")\n";
+  std::vector<bool> shown(process.nodes.size());
+  shown[process.rootIndex()] = true;
   std::vector<llvm::ArrayRef<Edge>> pending = {root.edges};
   while (!pending.empty()) {
     if (pending.back().empty()) {
@@ -46,30 +41,28 @@ void writeGraph(const Unit& unit, const Trial& trial, llvm::raw_ostream& out) {
     const auto indent = static_cast<unsigned>(2 * std::min(pending.size(), kDeepestIndent));
     out.indent(indent) << printable(edge.name) << " => ";
     if (edge.node) {
-      const Node& node = trial.nodes[*edge.node];
+      const Node& node = process.nodes[*edge.node];
       out << printable(node.place.display()) << " [" << (node.how.empty() ? "already loaded" : node.how)
           << "]\n";
       if (!shown[*edge.node]) pending.emplace_back(node.edges);
       shown[*edge.node] = true;
     } else {
-      out << stateName(trial.standingOf(edge))
-          << (edge.system != nullptr && trial.standingOf(edge) == Standing::Unseen ? " (a system library)"
-                                                                                   : "")
-          << "\n";
+      out << stateName(policy, process, edge)
+          << (process.statusOf(edge) == LibraryStatus::InSystem ? " (a system library)" : "") << "\n";
     }
     for (const auto& [candidate, outcome, file] : edge.attempts) {
-      if (!trial.isLost(edge) && outcome == Attempt::Outcome::Absent) continue;
+      if (process.statusOf(edge) != LibraryStatus::Missing && outcome == Attempt::Outcome::Absent) continue;
       out.indent(indent + 4) << "tried " << printable(candidate.place.display()) << " [" << candidate.how
                              << "]: " << outcomeName(outcome) << "\n";
     }
   }
 }
 
-llvm::json::Object graphAsJson(const Unit& unit, const Trial& trial) {
+llvm::json::Object graphAsJson(const Policy& policy, const Verdict& verdict, const LoadResult& process) {
   using llvm::json::Array;
   using llvm::json::Object;
   Array images;
-  for (const Node& node : trial.nodes) {
+  for (const Node& node : process.nodes) {
     if (node.file == nullptr) continue;
     Array needs;
     for (const Edge& edge : node.edges) {
@@ -79,20 +72,21 @@ llvm::json::Object graphAsJson(const Unit& unit, const Trial& trial) {
                                {"outcome", outcomeName(attempt.outcome)}});
       }
       Object need{{"name", validUtf8(edge.name)},
-                  {"state", stateName(trial.standingOf(edge))},
+                  {"state", stateName(policy, process, edge)},
                   {"file", nullptr},
                   {"how", nullptr},
                   {"tried", std::move(tried)}};
       if (edge.node) {
-        need["file"] = validUtf8(unit.placeOf(trial.nodes[*edge.node]).display());
-        need["how"] = trial.nodes[*edge.node].how;
+        need["file"] = validUtf8(verdict.deployment.placeOf(process.nodes[*edge.node]).display());
+        need["how"] = process.nodes[*edge.node].how;
       }
       needs.push_back(std::move(need));
     }
-    images.push_back(Object{{"file", validUtf8(unit.placeOf(node).display())}, {"needs", std::move(needs)}});
+    images.push_back(
+        Object{{"file", validUtf8(verdict.deployment.placeOf(node).display())}, {"needs", std::move(needs)}});
   }
-  return Object{{"file", validUtf8(unit.placeOf(trial.root()).display())},
-                {"arch", trial.root().image->arch},
+  return Object{{"file", validUtf8(verdict.deployment.placeOf(process.root()).display())},
+                {"arch", process.root().image->arch},
                 {"images", std::move(images)}};
 }
 
@@ -104,17 +98,22 @@ int runTree(Session& session) {
   Progress progress;
   const bool allOpened = openAndLoad(session, progress);
   progress.stop();
-  if (!allOpened && session.units.empty()) return kBadInput;
+  if (!allOpened && session.verdicts.empty()) return kBadInput;
 
   std::string text;
   llvm::raw_string_ostream out(text);
   llvm::json::Array graphs;
   bool complete = true;
-  for (const Unit& unit : session.units) {
-    for (const Trial& trial : unit.trials) {
-      if (!session.arches.empty() && !llvm::is_contained(session.arches, trial.root().image->arch)) continue;
-      format == "text" ? writeGraph(unit, trial, out) : graphs.push_back(graphAsJson(unit, trial));
-      complete = complete && !trial.missesLibraries();
+  for (const Verdict& verdict : session.verdicts) {
+    for (const LoadResult& process : verdict.processes) {
+      if (!session.system.arches.empty() &&
+          !llvm::is_contained(session.system.arches, process.root().image->arch))
+        continue;
+      format == "text" ? writeGraph(session.policy, verdict, process, out)
+                       : graphs.push_back(graphAsJson(session.policy, verdict, process));
+      complete = complete && llvm::all_of(process.missingLibraries(), [&](const Edge* edge) {
+                   return session.policy.provides(edge->name);
+                 });
     }
   }
   if (format == "json") {

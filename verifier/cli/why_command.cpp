@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "explain/why.h"
 #include "report/names.h"
+#include "run/findings.h"
 
 namespace linkproof {
 namespace {
@@ -33,21 +34,21 @@ int runWhy(Session& session) {
   if (query.name().base.empty()) return complain(cat("'", options.symbol, "' is not a symbol"));
   Progress progress;
   const bool allOpened = openAndLoad(session, progress);
-  if (!allOpened && session.units.empty()) return kBadInput;
+  if (!allOpened && session.verdicts.empty()) return kBadInput;
 
   progress.show("searching");
   std::vector<Sighting> sightings;
   Report report;
-  for (const Unit& unit : session.units) {
-    llvm::move(findSightings(query, unit), std::back_inserter(sightings));
-    for (Finding& finding : judge(unit)) {
+  for (Verdict& verdict : session.verdicts) {
+    llvm::move(findSightings(query, verdict), std::back_inserter(sightings));
+    for (Finding& finding : findingsOf(verdict, session.policy)) {
       const Format format = finding.rawSymbol == cat("_", finding.symbol) ? Format::MachO : Format::Elf;
       if (!finding.rawSymbol.empty() && query.matches(parseSymbol(format, finding.rawSymbol)))
         report.findings.push_back(std::move(finding));
     }
   }
   progress.stop();
-  session.policy.apply(report.findings);
+  session.policy.sort(report.findings);
 
   std::string text;
   llvm::raw_string_ostream out(text);

@@ -7,13 +7,12 @@
 #include "explain/causes.h"
 #include "explain/surroundings.h"
 #include "image/demangle.h"
-#include "plan/settle.h"
 #include "rules/rules.h"
+#include "verdict/verdict.h"
 
 namespace linkproof {
 namespace {
 
-constexpr Fault kSymbolMissing = {kSymbolUnresolved, Severity::Error, "will not load"};
 constexpr Fault kSymbolUndefined = {kSymbolUnresolved, Severity::Error, "does not link"};
 
 using Users = llvm::StringMap<std::vector<SymbolUser>>;
@@ -59,48 +58,47 @@ void explainOne(Question question, const std::vector<SymbolUser>& users, Finding
   finding.group = cat(finding.file, finding.arch, finding.cause, finding.fix);
 }
 
-/// The unresolved imports of one image in one trial.
+/// The unresolved imports of one image in one process.
 struct Failure {
-  const Trial* trial = nullptr;
+  const LoadResult* process = nullptr;
   size_t user = 0;
   std::vector<Finding*> findings;
 
-  const Image& image() const { return *trial->nodes[user].image; }
+  const Image& image() const { return *process->nodes[user].image; }
 };
 
-void explainImage(const Unit& unit, const Failure& failure, Surroundings& surroundings) {
+void explainImage(const Verdict& verdict, const Failure& failure, Surroundings& surroundings) {
   const Image& image = failure.image();
   const std::string& path = failure.findings.front()->diskPath;
-  const Strings linkInputs =
-      unit.build != nullptr && !path.empty() ? recordedLinkInputs(*unit.build, path) : Strings();
+  const Strings linkInputs = verdict.deployment.linkInputsOf(onDisk(path));
   std::vector<StringRef> symbols;
   symbols.reserve(failure.findings.size());
   for (const Finding* finding : failure.findings) symbols.emplace_back(finding->rawSymbol);
-  const Users users = usersAmong(linkInputs, image.arch, symbols, unit.store());
+  const Users users = usersAmong(linkInputs, image.arch, symbols, verdict.store());
   // What is too new has its cause already.
   if (failure.findings.front()->rule != &kSymbolUnresolved) {
     for (Finding* finding : failure.findings) nameUsers(users.lookup(finding->rawSymbol), *finding);
     return;
   }
   const Evidence evidence =
-      surroundings.ofLoad(unit, *failure.trial, failure.user, linkInputs, std::move(symbols));
-  const BuildTarget* target = compiledOwner(unit.build, path);
+      surroundings.ofLoad(verdict, *failure.process, failure.user, linkInputs, std::move(symbols));
+  const BuildTarget* target = compiledOwner(verdict.deployment.build, path);
   for (Finding* finding : failure.findings) {
     const bool leftToLoader = image.format == Format::MachO &&
-                              unit.openImports[*finding->import].import->library == Import::kAnywhere;
-    explainOne({finding->rawSymbol, evidence, image.format, unit.build, target, nullptr, leftToLoader},
-               users.lookup(finding->rawSymbol), *finding);
+                              verdict.imports[finding->imports.front()].import->library == Import::kAnywhere;
+    explainOne(
+        {finding->rawSymbol, evidence, image.format, verdict.deployment.build, target, nullptr, leftToLoader},
+        users.lookup(finding->rawSymbol), *finding);
   }
 }
 
 /// Some of the symbols that a warning leaves to a host, each as if it were missing.
-Findings sampleOf(const Unit& unit, const Finding& warning) {
+Findings sampleOf(const Verdict& verdict, const Finding& warning) {
   constexpr size_t kSample = 32;
   Findings each;
-  for (const size_t index : llvm::ArrayRef(warning.leftToHost).take_front(kSample)) {
-    each.push_back(aboutImport(unit, unit.openImports[index], kSymbolMissing));
+  for (const size_t index : llvm::ArrayRef(warning.imports).take_front(kSample)) {
+    each.push_back(verdict.about({kSymbolUnresolved, Severity::Error}, verdict.imports[index]));
     each.back().details = {{"needs", ""}};
-    each.back().import = index;
   }
   return each;
 }
@@ -122,32 +120,36 @@ void explainUnderlinked(const Findings& each, Finding& warning) {
 
 }  // namespace
 
-void explainLoadFailures(const Unit& unit, Findings& findings) {
-  std::map<std::tuple<const Trial*, size_t, const Rule*>, Failure> failures;
+void explainLoadFailures(const Verdict& verdict, Findings& findings) {
+  std::map<std::tuple<const LoadResult*, size_t, const Rule*>, Failure> failures;
   const auto add = [&](Finding& finding) {
-    const OpenImport& open = unit.openImports[*finding.import];
-    Failure& failure =
-        failures.try_emplace({open.trial, open.node, finding.rule}, Failure{open.trial, open.node})
-            .first->second;
+    const UnboundImport& unbound = verdict.imports[finding.imports.front()];
+    Failure& failure = failures
+                           .try_emplace({unbound.process, unbound.node, finding.rule},
+                                        Failure{unbound.process, unbound.node})
+                           .first->second;
     failure.findings.push_back(&finding);
   };
   std::deque<std::pair<Findings, Finding*>> samples;
   for (Finding& finding : findings) {
-    if (unit.build != nullptr && !finding.leftToHost.empty())
-      llvm::for_each(samples.emplace_back(sampleOf(unit, finding), &finding).first, add);
-    if (finding.import) add(finding);
+    if (finding.imports.empty() || !finding.acceptedBy.empty()) continue;
+    if (verdict.deployment.build != nullptr && finding.rule == &kUnderlinked)
+      llvm::for_each(samples.emplace_back(sampleOf(verdict, finding), &finding).first, add);
+    if (finding.symbols.empty() && finding.rule != &kVersionUnresolved) add(finding);
   }
 
   std::map<std::pair<Format, StringRef>, Surroundings> shared;
   const auto surroundingsOf = [&](const Image& image) -> Surroundings& {
-    return shared.try_emplace({image.format, image.arch}, unit.store(), unit.build, image.format, image.arch)
+    return shared
+        .try_emplace({image.format, image.arch}, verdict.store(), verdict.deployment.build, image.format,
+                     image.arch)
         .first->second;
   };
   for (const auto& [key, failure] : failures) {
     SymbolIndex& index = surroundingsOf(failure.image()).index;
     for (const Finding* finding : failure.findings) index.want(finding->rawSymbol);
   }
-  for (const auto& [key, failure] : failures) explainImage(unit, failure, surroundingsOf(failure.image()));
+  for (const auto& [key, failure] : failures) explainImage(verdict, failure, surroundingsOf(failure.image()));
   for (const auto& [each, warning] : samples) explainUnderlinked(each, *warning);
 }
 

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "link/resolution.h"
-#include "plan/unit.h"
+#include "verdict/verdict.h"
 
 namespace linkproof {
 
-void explainLoadFailures(const Unit& unit, Findings& findings);
+void explainLoadFailures(const Verdict& verdict, Findings& findings);
 
 /// The symbols that a failed link left undefined. `user` names its output.
 Findings explainLinkFailure(const Link& link, const std::string& user, const Build* build,

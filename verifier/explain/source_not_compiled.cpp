@@ -2,67 +2,16 @@
 #include <set>
 
 #include "base/memo.h"
-#include "build/sources.h"
+#include "build/strays.h"
 #include "explain/causes.h"
 #include "tree/tree.h"
 
 namespace linkproof {
 namespace {
 
-struct Stray {
-  std::string path;
-  const BuildTarget* target;  ///< the one that it lies nearest to
-  bool isBeside;              ///< in one directory with that target's sources
-};
-
-void addSourcesIn(const Build& build, const std::string& directory, size_t depth, Strings& paths) {
-  for (const Entry& entry : entriesOf(onDisk(directory))) {
-    if (entry.type != EntryType::Directory) {
-      if (inTable("*.c *.cc *.cpp *.cxx *.m *.mm *.s *.S *.asm", entry.path)) paths.push_back(entry.path);
-    } else if (depth > 0 && entry.path != build.binaryDirectory &&
-               !inTable(".* CMakeFiles", fileName(entry.path))) {
-      addSourcesIn(build, entry.path, depth - 1, paths);
-    }
-  }
-}
-
-/// The sources that lie beside those of what is linked, or near its CMakeLists.txt, and that none of it
-/// lists.
-std::vector<Stray> straysOf(const Build& build, const BuildTarget& root) {
-  std::vector<const BuildTarget*> targets = build.closureOf(root);
-  llvm::erase_if(targets, std::not_fn(&BuildTarget::isCompiled));
-  // What a program or a module lacks, its library was more likely meant to have.
-  if (!root.isLibrary()) std::rotate(targets.begin(), targets.begin() + 1, targets.end());
-  std::set<std::string> seen;
-  for (const BuildTarget* target : targets) {
-    for (std::string& source : sourcesOf(*target)) seen.insert(std::move(source));
-  }
-  std::vector<Stray> strays;
-  for (const size_t depth : {0U, 3U}) {
-    for (const BuildTarget* target : targets) {
-      std::set<std::string> directories;
-      for (const std::string& source : sourcesOf(*target)) directories.emplace(parentPath(source));
-      Strings paths;
-      for (const std::string& directory : depth == 0 ? directories : std::set{target->directory})
-        addSourcesIn(build, directory, depth, paths);
-      for (const std::string& path : paths) {
-        if (seen.insert(path).second) strays.push_back({path, target, depth == 0});
-      }
-    }
-  }
-  return strays;
-}
-
-const Stray* strayDefining(const Question& question) {
-  if (question.target == nullptr || !question.name().special.empty()) return nullptr;
-  static const Memo<const BuildTarget*, std::pair<std::vector<Stray>, Sources>> known;
-  const auto& [strays, sources] = known.get(question.target, [&] {
-    std::pair found(straysOf(*question.build, *question.target), Sources());
-    for (const Stray& stray : found.first) found.second.add(stray.path);
-    return found;
-  });
-  const std::optional<size_t> index = sources.firstDefining(question.name(), [](size_t) { return true; });
-  return index ? &strays[*index] : nullptr;
+const Stray* strayFor(const Question& question) {
+  return question.target == nullptr ? nullptr
+                                    : strayDefining(*question.build, *question.target, question.name());
 }
 
 /// The line that reads the variable in a file that CMake saw reading it: one that names the source, or else
@@ -88,7 +37,7 @@ Answer sourcesForOtherCpu(const Question& question) {
   const Build& build = *question.build;
   const StringRef processor = canonicalArch(build.processor);
   const Stray* stray =
-      processor.empty() || archServes(processor, question.arch) ? nullptr : strayDefining(question);
+      processor.empty() || archServes(processor, question.arch) ? nullptr : strayFor(question);
   if (stray == nullptr) return std::nullopt;
   static const Memo<const Stray*, std::optional<SourceLine>> known;
   const std::optional<SourceLine>& line = known.get(stray, [&] { return choosingLine(build, *stray); });
@@ -102,7 +51,7 @@ Answer sourcesForOtherCpu(const Question& question) {
 }
 
 Answer sourceNotCompiled(const Question& question) {
-  const Stray* stray = strayDefining(question);
+  const Stray* stray = strayFor(question);
   if (stray == nullptr) return std::nullopt;
   return Explanation{.reason = cat(onDisk(stray->path).display(),
                                    " defines that name, and nothing that is linked compiles it"),
@@ -112,7 +61,7 @@ Answer sourceNotCompiled(const Question& question) {
 }  // namespace
 
 bool isDefinedBesideSources(const Question& question) {
-  const Stray* stray = strayDefining(question);
+  const Stray* stray = strayFor(question);
   return stray != nullptr && stray->isBeside;
 }
 

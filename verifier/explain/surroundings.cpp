@@ -3,8 +3,8 @@
 #include <set>
 
 #include "link/resolution.h"
-#include "plan/standing.h"
 #include "rules/phrases.h"
+#include "verdict/verdict.h"
 
 namespace linkproof {
 namespace {
@@ -23,14 +23,15 @@ void addLinkInputs(const Store& store, const Image& user, const Strings& linkInp
 }
 
 /// Adds the later files of the same name as each library of a node, and every place that was looked at.
-void addShadowed(const Unit& unit, const Trial& trial, size_t node, Providers& providers,
+void addShadowed(const Verdict& verdict, const LoadResult& process, size_t node, Providers& providers,
                  std::vector<Candidate>& searched) {
-  for (const Edge& edge : trial.nodes[node].edges) {
-    if (!edge.node || trial.nodes[*edge.node].file == nullptr) continue;
+  for (const Edge& edge : process.nodes[node].edges) {
+    if (!edge.node || process.nodes[*edge.node].file == nullptr) continue;
     // A library that this build makes is the one that was meant, whatever the machine has under its name.
-    const bool isMeant = compiledOwner(unit.build, trial.nodes[*edge.node].place.path) != nullptr;
-    const std::string first = unit.placeOf(trial.nodes[*edge.node]).display();
-    for (Candidate& candidate : trial.loader->candidates(trial, node, edge.name)) {
+    const bool isMeant =
+        compiledOwner(verdict.deployment.build, process.nodes[*edge.node].place.path) != nullptr;
+    const std::string first = verdict.deployment.placeOf(process.nodes[*edge.node]).display();
+    for (Candidate& candidate : process.loader->candidates(process, node, edge.name)) {
       if (candidate.route == Route::WorkingDirectory) continue;
       if (!isMeant) providers.addFile(candidate.place, Relation::Shadowed, first);
       searched.push_back(std::move(candidate));
@@ -38,14 +39,15 @@ void addShadowed(const Unit& unit, const Trial& trial, size_t node, Providers& p
   }
 }
 
-/// Adds the files of the unit that lost to a library of the system, for want of a run path.
-void addOffPath(const Unit& unit, const Trial& trial, const Node& user, Providers& providers) {
+/// Adds the files of the input that lost to a library of the system, for want of a run path.
+void addOffPath(const Verdict& verdict, const LoadResult& process, const Node& user, Providers& providers) {
   for (const Edge& edge : user.edges) {
-    if (!edge.node || !trial.nodes[*edge.node].system || user.image->format == Format::Pe) continue;
-    const UnitFile* own = findInUnit(unit, user, edge.name);
-    if (own == nullptr || own->place.tree != unit.placeOf(user).tree) continue;
-    providers.addOffPath(own->place, trial.nodes[*edge.node].place.display(),
-                         runPathBetween(user.image->format, unit.placeOf(user).path, own->place.path));
+    if (!edge.node || !process.nodes[*edge.node].system || user.image->format == Format::Pe) continue;
+    const DeployedFile* own = verdict.deployment.findLibrary(*user.image, edge.name);
+    if (own == nullptr || own->place.tree != verdict.deployment.placeOf(user).tree) continue;
+    providers.addOffPath(
+        own->place, process.nodes[*edge.node].place.display(),
+        runPathBetween(user.image->format, verdict.deployment.placeOf(user).path, own->place.path));
   }
 }
 
@@ -65,18 +67,18 @@ const BuildTarget* compiledOwner(const Build* build, const std::string& path) {
   return owner != nullptr && owner->isCompiled() ? owner : nullptr;
 }
 
-const Surroundings::Loaded& Surroundings::loadedIn(const Unit& unit, const Trial& trial) {
-  Loaded& loaded = loaded_[&trial];
+const Surroundings::Loaded& Surroundings::loadedIn(const Verdict& verdict, const LoadResult& process) {
+  Loaded& loaded = loaded_[&process];
   if (loaded.group != nullptr) return loaded;
   Providers& group = newGroup();
-  for (const Node& node : trial.nodes) {
-    if (node.file != nullptr) group.addFile(unit.placeOf(node), Relation::Linked);
+  for (const Node& node : process.nodes) {
+    if (node.file != nullptr) group.addFile(verdict.deployment.placeOf(node), Relation::Linked);
   }
   Providers& shadowed = newGroup();
   std::set<Place> seen;
-  for (size_t node = 0; node < trial.nodes.size(); ++node) {
+  for (size_t node = 0; node < process.nodes.size(); ++node) {
     std::vector<Candidate> searched;
-    if (!trial.nodes[node].system) addShadowed(unit, trial, node, shadowed, searched);
+    if (!process.nodes[node].system) addShadowed(verdict, process, node, shadowed, searched);
     for (const Candidate& candidate : searched) {
       if (seen.insert(candidate.place.parent()).second)
         loaded.searched.push_back({candidate.place.parent(), candidate.route == Route::System});
@@ -113,25 +115,26 @@ Evidence::Groups Surroundings::unlinkedIn(const std::vector<Directory>& director
   return found;
 }
 
-Evidence Surroundings::ofLoad(const Unit& unit, const Trial& trial, size_t user, const Strings& linkInputs,
-                              std::vector<StringRef> missing) {
-  const Node& self = trial.nodes[user];
-  const Loaded& loaded = loadedIn(unit, trial);
+Evidence Surroundings::ofLoad(const Verdict& verdict, const LoadResult& process, size_t user,
+                              const Strings& linkInputs, std::vector<StringRef> missing) {
+  const Node& self = process.nodes[user];
+  const Loaded& loaded = loadedIn(verdict, process);
   Providers& own = newGroup();
-  own.addFile(unit.placeOf(self), Relation::Self);
+  own.addFile(verdict.deployment.placeOf(self), Relation::Self);
   Providers& inputs = newGroup();
   addLinkInputs(store_, *self.image, linkInputs, inputs);
   Providers& passedOver = newGroup();
   std::vector<Candidate> searched;
-  if (self.system) addShadowed(unit, trial, user, passedOver, searched);
-  addOffPath(unit, trial, self, passedOver);
-  const auto findUnlinked = [this, &unit, &trial, &self, &loaded, user] {
+  if (self.system) addShadowed(verdict, process, user, passedOver, searched);
+  addOffPath(verdict, process, self, passedOver);
+  const auto findUnlinked = [this, &verdict, &process, &self, &loaded, user] {
     std::vector<Directory> directories = {{self.place.parent(), self.system}};
-    for (const Place& directory : unit.environment.libraryPath) directories.push_back({directory});
+    for (const Place& directory : verdict.deployment.layers.complete.libraryPath)
+      directories.push_back({directory});
     llvm::append_range(directories, loaded.searched);
     // A file with no dependency at all has searched nothing yet.
     for (const Candidate& candidate :
-         trial.loader->candidates(trial, user, format_ == Format::MachO ? "@rpath/-" : "-")) {
+         process.loader->candidates(process, user, format_ == Format::MachO ? "@rpath/-" : "-")) {
       if (candidate.route != Route::WorkingDirectory)
         directories.push_back({candidate.place.parent(), candidate.route == Route::System});
     }

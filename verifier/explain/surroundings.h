@@ -5,7 +5,7 @@
 
 #include "explain/evidence.h"
 #include "link/inputs.h"
-#include "plan/unit.h"
+#include "verdict/verdict.h"
 
 namespace linkproof {
 
@@ -15,7 +15,7 @@ class Surroundings {
   Surroundings(const Store& store, const Build* build, Format format, StringRef arch)
       : index(format), store_(store), build_(build), format_(format), arch_(arch) {}
 
-  Evidence ofLoad(const Unit& unit, const Trial& trial, size_t user, const Strings& linkInputs,
+  Evidence ofLoad(const Verdict& verdict, const LoadResult& process, size_t user, const Strings& linkInputs,
                   std::vector<StringRef> missing);
   Evidence ofLink(const Link& link, std::vector<StringRef> missing);
 
@@ -35,7 +35,7 @@ class Surroundings {
   };
 
   Providers& newGroup() { return groups_.emplace_back(store_, build_, format_, arch_); }
-  const Loaded& loadedIn(const Unit& unit, const Trial& trial);
+  const Loaded& loadedIn(const Verdict& verdict, const LoadResult& process);
   Evidence::Groups unlinkedIn(const std::vector<Directory>& directories);
 
   const Store& store_;
@@ -43,7 +43,7 @@ class Surroundings {
   Format format_;
   StringRef arch_;
   std::deque<Providers> groups_;
-  std::map<const Trial*, Loaded> loaded_;
+  std::map<const LoadResult*, Loaded> loaded_;
   std::map<Directory, Evidence::Groups> directories_;
   const Providers* targets_ = nullptr;
 };

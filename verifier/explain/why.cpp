@@ -50,18 +50,18 @@ std::string relationTo(const Name& wanted, const Definition& definition, const S
              answer->cause, "]");
 }
 
-std::vector<Provider> imagesOf(const Unit& unit) {
+std::vector<Provider> imagesOf(const Verdict& verdict) {
   std::vector<Provider> images;
   llvm::DenseSet<const Image*> seen;
   const auto add = [&](const Image& image, const Place& place) {
     if (image.symbols && seen.insert(&image).second)
       images.push_back({&image, Relation::Linked, place.display()});
   };
-  for (const UnitFile& entry : unit.files) {
+  for (const DeployedFile& entry : verdict.deployment.files) {
     for (const Image& image : entry.file->binary.images) add(image, entry.place);
   }
-  for (const Trial& trial : unit.trials) {
-    for (const Node& node : trial.nodes) add(*node.image, node.place);
+  for (const LoadResult& process : verdict.processes) {
+    for (const Node& node : process.nodes) add(*node.image, node.place);
   }
   return images;
 }
@@ -116,15 +116,15 @@ bool Query::matches(const Name& symbol) const {
           withoutSpaces(*name_.parameters) == withoutSpaces(symbol.parameters.value_or("")));
 }
 
-std::vector<Sighting> findSightings(const Query& query, const Unit& unit) {
+std::vector<Sighting> findSightings(const Query& query, const Verdict& verdict) {
   std::vector<Sighting> sightings;
-  const std::vector<Provider> images = imagesOf(unit);
-  for (const Provider& provider : images) findNeeds(query, provider, unit.store(), sightings);
+  const std::vector<Provider> images = imagesOf(verdict);
+  for (const Provider& provider : images) findNeeds(query, provider, verdict.store(), sightings);
 
   const std::vector<Name> spellings = query.spellings();
   SymbolIndex index(Format::Elf);
   for (const Name& spelling : spellings) index.want(spelling);
-  Providers all(unit.store(), nullptr, Format::Elf, "");
+  Providers all(verdict.store(), nullptr, Format::Elf, "");
   for (const Provider& provider : images) all.add(provider);
   const Evidence evidence(index, {}, {&all});
   const Form inOrderOfFiles = [](const Name&) { return std::string(); };
@@ -137,7 +137,7 @@ std::vector<Sighting> findSightings(const Query& query, const Unit& unit) {
       if (query.matches(name)) {
         sightings.push_back({definition.isReachable() ? "has" : "hides", file, name.text});
       } else if (definition.isReachable() && nearCount++ < kMostNear) {
-        std::string note = relationTo(spelling, definition, unit.store());
+        std::string note = relationTo(spelling, definition, verdict.store());
         if (!note.empty() || name.qualified() == spelling.qualified())
           sightings.push_back({"near", file, name.text, std::move(note)});
       }

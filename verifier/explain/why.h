@@ -2,7 +2,7 @@
 #pragma once
 
 #include "image/name.h"
-#include "plan/unit.h"
+#include "verdict/verdict.h"
 
 namespace linkproof {
 
@@ -33,7 +33,7 @@ struct Sighting {
   bool operator==(const Sighting& other) const = default;
 };
 
-/// Looks through the unit's files and all that they load.
-std::vector<Sighting> findSightings(const Query& query, const Unit& unit);
+/// Looks through the input's files and all that they load.
+std::vector<Sighting> findSightings(const Query& query, const Verdict& verdict);
 
 }  // namespace linkproof

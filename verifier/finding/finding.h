@@ -9,6 +9,7 @@
 namespace linkproof {
 
 struct Acceptance;
+struct Edge;
 
 struct Detail {
   StringRef label;  ///< at most six letters: "needs", "from", "found", "looked", "cause"
@@ -41,15 +42,12 @@ struct Finding {
   std::string diskPath;  ///< of `file`, if it is on disk
   std::string target;    ///< the CMake target to blame
   std::optional<SourceLine> definedAt;
-  std::optional<size_t> import;    ///< for an unresolved symbol, its place among its unit's open imports
-  std::vector<size_t> leftToHost;  ///< the same for each symbol of an underlinked file
+  const Edge* edge = nullptr;                 ///< the dependency that it is about
+  std::vector<size_t> imports;                ///< those that it speaks for, by their places in its verdict
   std::vector<const Acceptance*> acceptedBy;  ///< entries of the settings
 
   bool linkFailed = false;  ///< so it cannot be accepted
 
-  bool isOfManyImports() const {
-    return severity != Severity::Error && cause != "wrong-architecture" && !symbols.empty();
-  }
   auto identity() const {
     return std::tuple<StringRef, StringRef, StringRef, StringRef, StringRef, StringRef>(
         file, arch, rule->name, library, rawSymbol, aspect);

@@ -45,6 +45,7 @@ bool Policy::provides(StringRef library) const {
 }
 
 bool Policy::excludes(StringRef below, const std::string& diskPath) const {
+  if (excluded_.empty()) return false;
   Strings paths = {below.str()};
   if (!diskPath.empty()) llvm::append_range(paths, accepted.names().spellingsOf(diskPath));
   const auto isExcluded = [&](StringRef name) {
@@ -73,17 +74,17 @@ bool Policy::ignores(const Finding& finding) const {
   });
 }
 
-void Policy::dropIgnored(Findings& findings) const {
-  llvm::erase_if(findings, [&](const Finding& finding) { return ignores(finding); });
+bool Policy::drops(Finding& finding) const {
+  if (ignores(finding)) return true;
+  finding.acceptedBy = accepted.entriesFor(finding);
+  return false;
 }
 
-Findings Policy::apply(Findings& findings) const {
-  dropIgnored(findings);
-  for (Finding& finding : findings) {
-    // The symbols of a finding about many were accepted one by one.
-    if (!finding.isOfManyImports() && finding.acceptedBy.empty())
-      finding.acceptedBy = accepted.entriesFor(finding);
-  }
+void Policy::applyExceptions(Findings& findings) const {
+  llvm::erase_if(findings, [&](Finding& finding) { return drops(finding); });
+}
+
+Findings Policy::sort(Findings& findings) const {
   const auto key = [](const Finding& finding) {
     return std::tuple(!finding.acceptedBy.empty(), finding.severity, finding.identity());
   };

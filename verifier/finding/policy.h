@@ -22,17 +22,13 @@ class Policy {
   /// `below` is the path inside the directory or package that is checked. A directory takes all in it along.
   bool excludes(StringRef below, const std::string& diskPath = "") const;
 
-  bool ignoresAnything() const { return !ignored_.empty(); }
-  bool ignores(const Finding& finding) const;
-  bool excusesAnything() const { return ignoresAnything() || !accepted.empty(); }
-  bool excuses(const Finding& finding) const {
-    return ignores(finding) || !accepted.entriesFor(finding).empty();
-  }
+  /// Whether a finding is ignored. If it is not, this notes in it the entries of the settings that accept it.
+  bool drops(Finding& finding) const;
+  void applyExceptions(Findings& findings) const;
 
-  void dropIgnored(Findings& findings) const;
-  /// Drops what is ignored and what is said twice, and puts the rest in a fixed order. Returns those that are
-  /// accepted, which it takes out.
-  Findings apply(Findings& findings) const;
+  /// Drops what is said twice, and puts the rest in a fixed order. Returns those that are accepted, which it
+  /// takes out.
+  Findings sort(Findings& findings) const;
   bool fails(const Findings& findings) const;
 
   bool strict = false;
@@ -41,6 +37,7 @@ class Policy {
 
  private:
   static Error addGlob(StringRef text, std::vector<Glob>& globs);
+  bool ignores(const Finding& finding) const;
 
   std::vector<Glob> allowed_;
   std::vector<Glob> provided_;

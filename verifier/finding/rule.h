@@ -9,7 +9,7 @@ namespace linkproof {
 struct Explanation;
 struct Finding;
 struct Question;
-class Unit;
+class Verdict;
 
 enum class Severity : uint8_t {
   Error,       ///< on the evidence, it fails for someone that the input claims to serve
@@ -23,7 +23,7 @@ struct Rule {
   StringRef meaning;
   StringRef example;
   StringRef fix;
-  void (*check)(const Unit&, std::vector<Finding>&) = nullptr;  ///< null if other code reports it
+  void (*check)(const Verdict&, std::vector<Finding>&) = nullptr;  ///< null if other code reports it
 };
 
 /// One way to break a rule. It stands in the file that reports it.

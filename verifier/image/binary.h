@@ -14,6 +14,8 @@ struct Binary {
   /// The image that a loader or linker would take, the right platform before the wrong.
   const Image* slice(StringRef arch, Platform platform = Platform::Unknown) const;
   Strings arches() const;
+  /// Whether it is one image, or slices, of a kind.
+  bool holds(ImageKind kind) const { return !archive && !images.empty() && images.front().kind == kind; }
 };
 
 /// Fetches a member of a thin archive, which holds only paths. The bytes must outlive the result.

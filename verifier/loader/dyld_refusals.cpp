@@ -178,7 +178,7 @@ class Validator {
           "linkedit-misaligned",
           cat("its ", name, " starts at ", file.begin, ", which is no multiple of ", alignment), macOs(27));
       if (name == "string table" && !builtSince(macOs(27)))
-        refusal.onlyBy = cat(image_.systemName(), " 27 and later, if their check reaches back to SDK ",
+        refusal.hazard = cat("on ", image_.systemName(), " 27 and later, if their check reaches back to SDK ",
                              image_.macho.sdk.str());
     }
   }

@@ -90,9 +90,28 @@ void checkGlibcTls(const Process& process, size_t load, const std::vector<size_t
       {.cause = "static-tls",
        .found = cat("one dlopen brings ", total, " bytes of initial-exec TLS (", abridged(shares),
                     "), and a process has ", kSurplus, " for all"),
-       .onlyBy = total < kSurplus + alignment ? "a process that has opened other such libraries" : "",
+
        .library = blocks.size() > 1 ? nameOf(process, blocks[1].second) : "",
-       .node = blocks.front().second});
+       .node = blocks.front().second,
+       .hazard = total < kSurplus + alignment ? "in a process that has opened other such libraries" : ""});
+}
+
+const Image* realCLibrary(const Process& process, StringRef witness) {
+  for (const Node& node : process.nodes) {
+    if (node.file != nullptr && isCLibrary(node) && node.image->exports(witness)) return node.image;
+  }
+  return nullptr;
+}
+
+/// The release of the glibc in a process, if that is a real one.
+Version loadedGlibc(const Process& process) {
+  Version newest;
+  const Image* libc = realCLibrary(process, "gnu_get_libc_version");
+  if (libc == nullptr) return newest;
+  for (StringRef name : libc->elf.versions) {
+    if (name.consume_front("GLIBC_")) newest = std::max(newest, Version::parse(name).value_or(Version{}));
+  }
+  return newest;
 }
 
 bool needsVersion(const Image& image, StringRef version) {
@@ -101,7 +120,7 @@ bool needsVersion(const Image& image, StringRef version) {
 }
 
 // Before 2.36 glibc passes over DT_RELR, and the file crashes. So a linker adds a version that those lack.
-void checkGlibcRelr(const Image& image, size_t node, Version atHand, Version oldest,
+void checkGlibcRelr(const Image& image, size_t node, Version loaded, Version oldest,
                     std::vector<Refusal>& found) {
   if (!image.elf.packedRelocations || needsVersion(image, "GLIBC_ABI_DT_RELR")) return;
   const bool isSeen =
@@ -109,12 +128,11 @@ void checkGlibcRelr(const Image& image, size_t node, Version atHand, Version old
         return library.name.starts_with("libc.so.");
       });
   const auto isOld = [](Version release) { return release && release < Version{{2, 36}}; };
-  if (!isSeen && !isOld(atHand) && !isOld(oldest)) return;
+  if (!isSeen && !isOld(loaded) && !isOld(oldest)) return;
   found.push_back({.cause = "packed-relocations",
                    .found = "it has DT_RELR, and does not need the version GLIBC_ABI_DT_RELR",
                    .onlyBy = isSeen ? "" : "glibc before 2.36, where it crashes",
-                   .node = node,
-                   .atHand = isOld(atHand)});
+                   .node = node});
 }
 
 bool hasGaps(const Process& process) {
@@ -139,16 +157,23 @@ void checkGlibcFilter(const Process& process, size_t root, const std::vector<siz
   for (const auto& [dependency, edge] : llvm::zip(node.image->dependencies, node.edges)) {
     if (!dependency.filter || !edge.node || !llvm::binary_search(mapped, *edge.node)) continue;
     // RHEL 8 took the fix into its 2.28, and nothing in the loader's file shows whether a build has it.
-    const Version present = glibcAtHand(process);
-    const bool atHand = present && present < Version{{2, 28}};
-    if (isOld(present) || isOld(oldest))
+    const Version present = loadedGlibc(process);
+    if (isOld(oldest) || (present && present < Version{{2, 28}})) {
       found.push_back({"filter-as-module",
                        cat("it is a filter on ", edge.name),
                        {},
                        "glibc before 2.32, where it crashes",
                        edge.name,
+                       root});
+    } else if (isOld(present)) {
+      found.push_back({"filter-as-module",
+                       cat("it is a filter on ", edge.name),
+                       {},
+                       "",
+                       edge.name,
                        root,
-                       atHand});
+                       "with a glibc before 2.32 that lacks the fix"});
+    }
   }
 }
 
@@ -181,14 +206,16 @@ void checkGlibcVersions(const Process& process, size_t load, size_t index, std::
       if (named == nullptr || named->name != need.library ||
           firstDefiner(process, scope, import) != loaded->second)
         continue;
-      found.push_back(
-          {"version-table-missing",
-           cat("it needs ", import.name, "@", import.version, ", and ", library.place.display(),
-               " has no version table"),
-           {},
-           assertsOnVersionTable(process) ? "" : "a glibc that is built with its assertions, as most are",
-           need.library.str(),
-           index});
+      found.push_back({"version-table-missing",
+                       cat("it needs ", import.name, "@", import.version, ", and ", library.place.display(),
+                           " has no version table"),
+                       {},
+                       "",
+                       need.library.str(),
+                       index,
+                       assertsOnVersionTable(process)
+                           ? ""
+                           : "with a glibc that is built with its assertions, as most are"});
       break;
     }
   }
@@ -225,24 +252,7 @@ void checkMuslResolvers(const Process& process, const std::vector<size_t>& mappe
   }
 }
 
-const Image* realCLibrary(const Process& process, StringRef witness) {
-  for (const Node& node : process.nodes) {
-    if (node.file != nullptr && isCLibrary(node) && node.image->exports(witness)) return node.image;
-  }
-  return nullptr;
-}
-
 }  // namespace
-
-Version glibcAtHand(const Process& process) {
-  Version newest;
-  const Image* libc = realCLibrary(process, "gnu_get_libc_version");
-  if (libc == nullptr) return newest;
-  for (StringRef name : libc->elf.versions) {
-    if (name.consume_front("GLIBC_")) newest = std::max(newest, Version::parse(name).value_or(Version{}));
-  }
-  return newest;
-}
 
 Refusal glibcRefusalOfProgram(const Image& image) {
   return {.cause = "executable-as-module",
@@ -262,10 +272,10 @@ std::vector<Refusal> glibcRefusals(const Process& process, size_t load, bool ope
       const std::string level = cat("x86-64-v", image.elf.isaLevel);
       found.push_back({.cause = "isa-level",
                        .found = cat("its note asks for ", level),
-                       .onlyBy = cat("glibc 2.33 and later, on a CPU below ", level),
-                       .node = index});
+                       .node = index,
+                       .hazard = cat("on a CPU below ", level)});
     }
-    if (image.elf.packedRelocations) checkGlibcRelr(image, index, glibcAtHand(process), oldest, found);
+    if (image.elf.packedRelocations) checkGlibcRelr(image, index, loadedGlibc(process), oldest, found);
     checkGlibcVersions(process, load, index, found);
   }
   if (!opened) return found;
@@ -285,8 +295,7 @@ std::vector<Refusal> muslRefusals(const Process& process, size_t load, bool open
       found.push_back({.cause = "packed-relocations",
                        .found = "it has DT_RELR",
                        .onlyBy = "musl before 1.2.4, where it crashes",
-                       .node = index,
-                       .atHand = isOld});
+                       .node = index});
   }
   checkMuslResolvers(process, mapped, found);
   for (const auto& [owner, user] :

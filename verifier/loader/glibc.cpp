@@ -88,21 +88,29 @@ class Glibc final : public ElfLoader {
   }
 
   // ld.so reads only the cache. A sysroot often has none yet, and ldconfig will make it from ld.so.conf.
-  std::unique_ptr<SystemPaths> readSystemPaths(const Tree& root) const {
-    auto paths = std::make_unique<SystemPaths>();
-    paths->cacheBytes = readText({&root, "/etc/ld.so.cache"}).value_or("");
-    if (auto cache = parseLdSoCache(paths->cacheBytes)) {
-      paths->cache = std::move(*cache);
-    } else {
-      paths->configured = readLdSoConf(root);
+  std::unique_ptr<SystemPaths> readSystemPaths() const {
+    auto known = std::make_unique<SystemPaths>();
+    if (const Tree* root = paths.root) {
+      known->cacheBytes = readText({root, "/etc/ld.so.cache"}).value_or("");
+      auto cache = parseLdSoCache(known->cacheBytes);
+      if (cache) known->cache = std::move(*cache);
+      if (!cache) known->configured = readLdSoConf(*root);
     }
-    return paths;
+    // What is staged may bring a list of its own directories.
+    for (const Entry& entry :
+         paths.overlay ? entriesOf(*paths.overlay / "etc/ld.so.conf.d") : std::vector<Entry>()) {
+      const std::string text = readText({paths.overlay->tree, entry.path}).value_or("");
+      for (const StringRef line : lines(text)) {
+        if (isAbsolute(line)) known->configured.emplace_back(line.split('#').first.trim());
+      }
+    }
+    return known;
   }
 
   std::vector<Candidate> systemCandidates(StringRef name) const {
     Candidates found(paths);
-    if (const Tree* root = paths.root) {
-      const SystemPaths& known = *paths_.get([&] { return readSystemPaths(*root); });
+    if (paths.root != nullptr || paths.overlay) {
+      const SystemPaths& known = *paths_.get([&] { return readSystemPaths(); });
       for (const auto& [soname, path] : known.cache) {
         if (soname == name) found.addTargetPath(path, Route::System, "ld.so.cache");
       }

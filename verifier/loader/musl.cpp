@@ -49,8 +49,9 @@ class Musl final : public ElfLoader {
  private:
   Strings systemDirectories() const {
     const Tree* root = paths.root;
-    if (root == nullptr) return {};
-    const std::optional<std::string> text = readText({root, muslFile("/etc/", target.arch, ".path")});
+    if (root == nullptr && !paths.overlay) return {};
+    const std::optional<std::string> text =
+        root != nullptr ? readText({root, muslFile("/etc/", target.arch, ".path")}) : std::nullopt;
     if (!text) return {"/lib", "/usr/local/lib", "/usr/lib"};
     Strings directories;
     for (const StringRef line : lines(*text)) {

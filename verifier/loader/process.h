@@ -1,5 +1,5 @@
 // What a loader would build in memory: the images, how each was found or where it was sought, and what stays
-// unbound. It is a record. Whether any of it is a fault is for plan/ to say.
+// unbound. It is a record. Whether any of it is a fault is for verdict/ to say.
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>

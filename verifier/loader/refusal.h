@@ -12,7 +12,7 @@ struct Refusal {
   std::string onlyBy;   ///< who refuses it, if that is not simply every release from there on
   std::string library;  ///< the other file that it takes, if any
   size_t node = 0;
-  bool atHand = false;  ///< the target's own loader is among those of `onlyBy`
+  std::string hazard;  ///< if no system that it claims is known to refuse it: where it may still fail
 };
 
 /// By dyld's validation, which goes by the SDK that a file was built with.
@@ -25,8 +25,5 @@ std::vector<Refusal> muslRefusals(const Process& process, size_t load, bool open
 
 /// For an executable that something will give to dlopen.
 Refusal glibcRefusalOfProgram(const Image& image);
-
-/// The release of the glibc in a process, if that is a real one.
-Version glibcAtHand(const Process& process);
 
 }  // namespace linkproof

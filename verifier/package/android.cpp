@@ -31,7 +31,7 @@ Expected<std::unique_ptr<Package>> readAndroid(const std::string& path, const Un
 const PackageFormat kAndroidFormat = {"", "*.aar *.apk *.aab", isAndroidManifest, readAndroid};
 
 Promises AndroidPackage::promises() const {
-  return {.claims = {.android = true},
+  return {.platform = Platform::Android,
           .partOfApp = isLibrary,
           .othersMayBringAny = isLibrary,
           .searchesOwnDirectory = true};

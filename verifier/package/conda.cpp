@@ -7,7 +7,7 @@ namespace {
 
 class CondaPackage final : public Package {
  public:
-  Promises promises() const override { return {.claims = {.promised = releases}, .needsPrefix = true}; }
+  Promises promises() const override { return {.releases = releases, .needsPrefix = true}; }
 
   Releases releases;
 };

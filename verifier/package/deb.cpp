@@ -18,16 +18,8 @@ class Deb final : public Package {
   std::string installPath(StringRef member) const override { return foldedPath(joinPath("/", member)); }
 
   Promises promises() const override {
-    Promises promises{.claims = {.promised = releases},
-                      .needsPrefix = true,
-                      .isPure = architecture == "all",
-                      .isSystemLayer = true};
-    for (const Member& member : contents.members) {
-      if (looksLikeBinary(member.head) && isForTheSystem(member.name) &&
-          StringRef(member.name).contains("lib/"))
-        addOnce(promises.libraryDirectories, parentPath(installPath(member.name)));
-    }
-    return promises;
+    return {
+        .releases = releases, .needsPrefix = true, .isPure = architecture == "all", .isSystemLayer = true};
   }
 
   std::optional<Label> labelOf(StringRef member) const override {
@@ -42,6 +34,10 @@ class Deb final : public Package {
 
 bool isControl(StringRef member) {
   return member == "DEBIAN/control";
+}
+
+bool isDebMetadata(StringRef member) {
+  return isControl(member) || member.starts_with("etc/ld.so.conf.d/");
 }
 
 Expected<std::unique_ptr<Package>> readDeb(const std::string& path, const Unpacked& contents) {
@@ -70,6 +66,6 @@ Expected<std::unique_ptr<Package>> readDeb(const std::string& path, const Unpack
 
 }  // namespace
 
-const PackageFormat kDebFormat = {"", "*.deb *.udeb", isControl, readDeb};
+const PackageFormat kDebFormat = {"", "*.deb *.udeb", isDebMetadata, readDeb};
 
 }  // namespace linkproof

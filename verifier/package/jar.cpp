@@ -23,9 +23,7 @@ std::optional<Label> joinedLabel(StringRef name) {
 class Jar final : public Package {
  public:
   // Java's code extracts the libraries of one directory, and loads them in the order that they need.
-  Promises promises() const override {
-    return {.claims = {.hosts = {hostKindNamed("java")}}, .searchesOwnDirectory = true};
-  }
+  Promises promises() const override { return {.host = hostKindNamed("java"), .searchesOwnDirectory = true}; }
 
   std::optional<Label> labelOf(StringRef member) const override {
     const std::vector<StringRef> parts = piecesOf(parentPath(member), '/');

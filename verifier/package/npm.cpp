@@ -41,6 +41,13 @@ std::string NpmPackage::installPath(StringRef member) const {
   return foldedPath(cat("/node_modules/", name, "/", member.split('/').second));
 }
 
+Promises NpmPackage::promises() const {
+  return {.releases = releases,
+          .platform = libc == Strings{"musl"} ? Platform::Musl : Platform::Unknown,
+          .partOfApp = true,
+          .installedBeside = dependencies};
+}
+
 bool NpmPackage::installsBeside(const Package& other) const {
   const auto* sibling = dynamic_cast<const NpmPackage*>(&other);
   return sibling != nullptr && sibling->name != name;

@@ -9,9 +9,7 @@ class NpmPackage final : public Package {
  public:
   std::string installPath(StringRef member) const override;
   StringRef topMember() const override { return "package/"; }
-  Promises promises() const override {
-    return {.claims = {.promised = releases}, .partOfApp = true, .installedBeside = dependencies};
-  }
+  Promises promises() const override;
   bool installsBeside(const Package& other) const override;
 
   std::string name;

@@ -72,12 +72,19 @@ std::string Package::installPath(StringRef member) const {
 }
 
 bool isNamedAsPackage(StringRef path) {
-  return llvm::any_of(kFormats, [&](const PackageFormat* format) { return inTable(format->suffixes, path); });
+  return llvm::any_of(kFormats, [&](const PackageFormat* format) {
+    return inTable(format->suffixes, fileName(path).lower());
+  });
 }
 
 bool mayBePackage(StringRef path) {
   return llvm::any_of(kFormats,
                       [&](const PackageFormat* format) { return inTable(format->sharedSuffixes, path); });
+}
+
+bool isNamedAsArchive(StringRef path) {
+  return isNamedAsPackage(path) || mayBePackage(path) ||
+         inTable("*.zip *.tar *.tar.gz *.tar.xz *.tar.bz2 *.tar.zst", fileName(path).lower());
 }
 
 bool isPlainArchive(const Package& package) {

@@ -4,12 +4,17 @@
 
 #include "base/json.h"
 #include "package/label.h"
+#include "target/hosts.h"
 #include "tree/unpack.h"
 
 namespace linkproof {
 
 struct Promises {
-  Claims claims;
+  Releases releases;
+  Platform platform = Platform::Unknown;  ///< of an ELF file that does not say
+  bool bareMusl = false;
+  const HostKind* host = nullptr;     ///< opens the libraries that nothing links
+  bool requiresOthers = false;        ///< that host may have loaded other packages first
   Strings onlyFor;                    ///< if not empty, no other CPU installs it, so other slices never load
   bool needsPrefix = false;           ///< its dependencies are other packages, which are installed over it
   bool isPure = false;                ///< it is for every platform, so it need hold no binary
@@ -17,8 +22,8 @@ struct Promises {
   bool partOfApp = false;             ///< it is built into an app, beside other packages
   bool othersMayBringAny = false;     ///< those may bring any library that it lacks
   bool searchesOwnDirectory = false;  ///< a library finds those beside it, with no run path
-  Strings libraryDirectories;         ///< its own that the system searches
-  Strings installedBeside;            ///< the directories of the packages that it depends on
+
+  Strings installedBeside;  ///< the directories of the packages that it depends on
 };
 
 class Package {
@@ -35,6 +40,8 @@ class Package {
   /// Whether its own code puts every directory that has a DLL on the Windows search path.
   virtual bool searchesAllDirectories() const { return false; }
 
+  /// Whether its own code may open libraries so that later ones can bind to them.
+  virtual bool opensLibrariesGlobally() const { return false; }
   /// What its layout or its manifest says that a member is for.
   virtual std::optional<Label> labelOf(StringRef /*member*/) const { return std::nullopt; }
 
@@ -70,6 +77,8 @@ inline bool isNoMetadata(StringRef /*member*/) {
 }
 
 bool isNamedAsPackage(StringRef path);
+/// The same for any archive that can be read.
+bool isNamedAsArchive(StringRef path);
 /// Whether only its members can tell a file from a plain archive.
 bool mayBePackage(StringRef path);
 bool isPlainArchive(const Package& package);

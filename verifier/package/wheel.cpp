@@ -9,12 +9,16 @@ bool isWheelFile(StringRef member) {
   return member.count('/') == 1 && member.ends_with(".dist-info/WHEEL");
 }
 
+bool isProjectFile(StringRef member) {
+  return member.count('/') == 1 && member.ends_with(".dist-info/METADATA");
+}
+
 bool isPackageInit(StringRef member) {
   return member.count('/') <= 2 && inTable("__init__.py _distributor_init.py", fileName(member));
 }
 
 bool isMetadata(StringRef member) {
-  return isWheelFile(member) || isPackageInit(member);
+  return isWheelFile(member) || isProjectFile(member) || isPackageInit(member);
 }
 
 Expected<std::unique_ptr<Package>> readWheel(const std::string& path, const Unpacked& contents) {
@@ -29,6 +33,10 @@ Expected<std::unique_ptr<Package>> readWheel(const std::string& path, const Unpa
     if (!text) return text.takeError();
     if (isWheelFile(member.name)) {
       wheel->recordedTags = tagsInWheelFile(*text);
+    } else if (isProjectFile(member.name)) {
+      wheel->requiresOthers = llvm::any_of(lines(*text), [](StringRef line) {
+        return line.starts_with_insensitive("Requires-Dist:") && !line.contains("extra ==");
+      });
     } else if (StringRef(*text).contains("add_dll_directory") || StringRef(*text).contains("WinDLL")) {
       wheel->addsDllDirectories = true;
     }
@@ -59,19 +67,32 @@ std::string Wheel::installPath(StringRef member) const {
   return foldedPath(joinPath(directory, rest));
 }
 
+// Its Python code is read only once a symbol is missing. That of a wheel inside another package cannot be.
+bool Wheel::opensLibrariesGlobally() const {
+  return opensGlobally_.get([&] {
+    Budget budget;
+    const auto isPython = [](StringRef name, StringRef /*head*/) { return name.ends_with(".py"); };
+    const std::optional<Unpacked> code = llvm::expectedToOptional(unpack(path, isPython, budget));
+    return !code || llvm::any_of(code->members, [&](const Member& member) {
+      return isPython(member.name, "") &&
+             StringRef(llvm::expectedToOptional(textOf(path, member)).value_or("")).contains("RTLD_GLOBAL");
+    });
+  });
+}
+
 Promises Wheel::promises() const {
-  Promises promises{.claims = {.bareMusl = true}};
+  Promises promises{.bareMusl = true, .host = hostKindNamed("python"), .requiresOthers = requiresOthers};
   promises.isPure =
       !tags().empty() && llvm::all_of(tags(), [](const WheelTag& tag) { return tag.platform == "any"; });
   for (const WheelTag& tag : tags()) {
-    if (const std::optional<Claim> python = pythonOf(tag))
-      widen(promises.claims.promised, Runtime::Python, *python);
+    if (const std::optional<Claim> python = pythonOf(tag)) widen(promises.releases, Runtime::Python, *python);
     const std::optional<WheelPlatform> platform = parsePlatformTag(tag.platform);
     if (!platform) continue;
-    promises.claims.android = platform->system.platform == Platform::Android;
+    if (const Platform libc = platform->system.platform; libc == Platform::Android || libc == Platform::Musl)
+      promises.platform = libc;
     for (const std::string& arch : platform->arches) addOnce(promises.onlyFor, arch);
     if (const Target& system = platform->system; system.floor)
-      widen(promises.claims.promised, runtimeOf(*system.format, system.platform),
+      widen(promises.releases, runtimeOf(*system.format, system.platform),
             {.releases = {system.floor}, .byTag = true});
   }
   return promises;

@@ -1,6 +1,7 @@
 // A wheel installs into site-packages, and its tags say which Pythons and systems may install it.
 #pragma once
 
+#include "base/memo.h"
 #include "package/package.h"
 #include "package/wheel_tags.h"
 
@@ -10,6 +11,7 @@ class Wheel final : public Package {
  public:
   std::string installPath(StringRef member) const override;
   Promises promises() const override;
+  bool opensLibrariesGlobally() const override;
   bool searchesAllDirectories() const override { return addsDllDirectories; }
 
   /// Those of the file name, by which installers choose, or else those of WHEEL.
@@ -18,6 +20,10 @@ class Wheel final : public Package {
   std::vector<WheelTag> namedTags;
   std::vector<WheelTag> recordedTags;
   bool addsDllDirectories = false;
+  bool requiresOthers = false;
+
+ private:
+  Lazy<bool> opensGlobally_;
 };
 
 }  // namespace linkproof

@@ -4,7 +4,7 @@
 #include <llvm/Support/raw_ostream.h>
 
 #include "finding/finding.h"
-#include "plan/fate.h"
+#include "verdict/status.h"
 
 namespace linkproof {
 

@@ -30,7 +30,7 @@ void writeOthers(StringRef noun, const std::vector<const Finding*>& group, std::
               {.verbose = true}, out);
 }
 
-void writeImports(const ImportCounts& counts, llvm::raw_ostream& out) {
+void writeImports(ImportCounts counts, llvm::raw_ostream& out) {
   Strings parts;
   for (const auto& [fate, name] : kFateNames) parts.push_back(cat(counts[fate], " ", name));
   out << "imports: " << llvm::join(parts, ", ") << "\n";
@@ -39,10 +39,24 @@ void writeImports(const ImportCounts& counts, llvm::raw_ostream& out) {
 }  // namespace
 
 std::vector<std::vector<const Finding*>> grouped(const Findings& findings) {
+  // The libraries that one file lacks, and that have one fix, are one entry. Other files that lack the same
+  // join it.
+  const auto isOfLibrary = [](const Finding& finding) {
+    return finding.edge != nullptr && finding.severity != Severity::Unverified && !finding.group.empty();
+  };
+  const auto placeOf = [](const Finding& finding) {
+    return std::tuple(finding.file, finding.arch, finding.fix);
+  };
+  std::map<std::tuple<std::string, std::string, std::string>, llvm::hash_code> lacked;
+  for (const Finding& finding : llvm::make_filter_range(findings, isOfLibrary)) {
+    llvm::hash_code& all = lacked.try_emplace(placeOf(finding), 0).first->second;
+    all = llvm::hash_combine(all, finding.group);
+  }
   std::vector<std::vector<const Finding*>> groups;
   llvm::StringMap<size_t> indexOfKey;
   for (const Finding& finding : findings) {
-    const std::string key = cat(finding.rule->name, severityName(finding.severity), finding.group);
+    const std::string key = cat(finding.rule->name, severityName(finding.severity),
+                                isOfLibrary(finding) ? cat(size_t{lacked[placeOf(finding)]}) : finding.group);
     const size_t index =
         finding.group.empty() ? groups.size() : indexOfKey.try_emplace(key, groups.size()).first->second;
     if (index == groups.size()) groups.emplace_back();

@@ -7,6 +7,8 @@
 
 namespace linkproof {
 
+constexpr StringRef kIfProvided = "; if the target has it, as it has a driver, name it with --provided";
+
 /// "arm64, x86_64", or "no architecture".
 std::string archList(const Strings& arches);
 

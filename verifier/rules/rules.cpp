@@ -20,11 +20,11 @@ Expected<const Rule*> ruleNamed(StringRef name) {
   return unknownName("rule", name, names);
 }
 
-Findings runRules(const Unit& unit) {
+Findings runRules(const Verdict& verdict) {
   Findings findings;
 #define RULE(name) \
-  if ((name).check != nullptr) (name).check(unit, findings);
-#define CHECK(name) name(unit, findings);
+  if ((name).check != nullptr) (name).check(verdict, findings);
+#define CHECK(name) name(verdict, findings);
 #include "rules/rules.def"
   return findings;
 }

@@ -1,12 +1,12 @@
 // Each rule is defined in one file, with its text and its check, and listed in rules.def.
 #pragma once
 
-#include "plan/unit.h"
+#include "verdict/verdict.h"
 
 namespace linkproof {
 
 #define RULE(name) extern const Rule name;
-#define CHECK(name) void name(const Unit& unit, Findings& findings);
+#define CHECK(name) void name(const Verdict& verdict, Findings& findings);
 #include "rules/rules.def"
 
 llvm::ArrayRef<const Rule*> allRules();
@@ -15,6 +15,6 @@ llvm::ArrayRef<const Rule*> allRules();
 Expected<const Rule*> ruleNamed(StringRef name);
 
 /// In no order that matters: findings are sorted afterwards.
-Findings runRules(const Unit& unit);
+Findings runRules(const Verdict& verdict);
 
 }  // namespace linkproof

@@ -53,7 +53,7 @@ std::string entryFor(const Finding& finding, StringRef table, const PortableName
                        StringRef(finding.rawSymbol).ends_with(finding.symbol);
   add("symbol", Glob::quote(isPlain && !finding.symbol.empty() ? finding.symbol : finding.rawSymbol),
       isPlain ? "" : finding.symbol);
-  if (finding.isOfManyImports()) {
+  if (!finding.symbols.empty() && !finding.imports.empty()) {
     text += "symbol = [\n";
     for (const std::string& name : finding.symbols) text += cat("  ", inQuotes(Glob::quote(name)), ",\n");
     text += "]\n";

@@ -53,6 +53,8 @@ constexpr HostKind kHostKinds[] = {
      .openEnded = true},
     {.name = "java",
      .tables = "java",
+     .entry = "JNI_OnLoad",
+     .methodPrefix = "Java_",
      .witness = "JNI_CreateJavaVM",
      .libraries = "libjvm.so @rpath/libjvm.dylib jvm.dll",
      .mayLoadCxxRuntime = true},
@@ -61,7 +63,9 @@ constexpr HostKind kHostKinds[] = {
 constexpr HostKind kSanitizedProgram = {.name = "sanitizers", .tables = "sanitizers", .marks = "__*"};
 
 StringRef librariesOf(const Target& target, const HostKind* kind) {
-  if (kind == &kSanitizedProgram || target.format == Format::Pe) return "";
+  // An Android app's libraries see nothing of what their host has loaded.
+  if (kind == &kSanitizedProgram || target.format == Format::Pe || target.platform == Platform::Android)
+    return "";
   // libSystem loads the Objective-C runtime, and that loads libc++.
   if (target.format == Format::MachO)
     return "/usr/lib/libSystem.B.dylib /usr/lib/libobjc.A.dylib /usr/lib/libc++.1.dylib";
@@ -115,12 +119,31 @@ std::string moduleName(StringRef path) {
   return name;
 }
 
-bool isModuleOf(const HostKind& kind, const Image& image, StringRef path) {
-  if (!kind.entryPrefix.empty() &&
-      image.exports(decorated(image.format, cat(kind.entryPrefix, moduleName(path)))))
-    return true;
-  if (!kind.entry.empty() && image.exports(decorated(image.format, kind.entry))) return true;
-  return needsLibraryOf(kind, image);
+const HostKind* runtimeOfEntryPoint(const Image& image, StringRef path) {
+  const auto exports = [&](const std::string& name) { return image.exports(decorated(image.format, name)); };
+  for (const HostKind& kind : kHostKinds) {
+    if ((!kind.entryPrefix.empty() && exports(cat(kind.entryPrefix, moduleName(path)))) ||
+        (!kind.entry.empty() && exports(kind.entry.str())))
+      return &kind;
+  }
+  return nullptr;
+}
+
+const HostKind* runtimeOfModule(const Image& image, StringRef path) {
+  if (const HostKind* kind = runtimeOfEntryPoint(image, path)) return kind;
+  const auto* kind =
+      llvm::find_if(kHostKinds, [&](const HostKind& other) { return needsLibraryOf(other, image); });
+  return kind == std::end(kHostKinds) ? nullptr : kind;
+}
+
+bool exportsNativeMethods(const HostKind& kind, const Image& image) {
+  bool found = false;
+  if (kind.methodPrefix.empty() || !image.symbols) return found;
+  image.symbols->forEach([&](const Symbol& symbol) {
+    found = found || (symbol.defined && symbol.exported &&
+                      undecorated(image.format, symbol.name).starts_with(kind.methodPrefix));
+  });
+  return found;
 }
 
 bool needsLibraryOf(const HostKind& kind, const Image& image) {

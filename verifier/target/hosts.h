@@ -12,6 +12,7 @@ struct HostKind {
   StringRef marks;                  ///< the part of its API that only its modules would import
   StringRef entryPrefix;            ///< a module exports this, followed by its own name
   StringRef entry;                  ///< or this
+  StringRef methodPrefix;           ///< or functions that start so
   StringRef witness;                ///< a symbol that shows a process to be this host
   StringRef libraries;              ///< its own, which a module may name and need not find
   StringRef mobileLibraries;        ///< the same on Android and iOS, where a host is a library of the app
@@ -43,8 +44,14 @@ const HostKind& sanitizedProgram();
 /// What a host calls the module in a file, and so its entry point.
 std::string moduleName(StringRef path);
 
-/// Whether a file's entry point or libraries show it to be a module of this host.
-bool isModuleOf(const HostKind& kind, const Image& image, StringRef path);
+/// The host whose entry point a file exports.
+const HostKind* runtimeOfEntryPoint(const Image& image, StringRef path);
+
+/// The same, or else the host whose library it names.
+const HostKind* runtimeOfModule(const Image& image, StringRef path);
+
+/// Whether a file exports functions that its host finds by a prefix. It reads every export.
+bool exportsNativeMethods(const HostKind& kind, const Image& image);
 
 /// Whether a file names a library that only this host's process has.
 bool needsLibraryOf(const HostKind& kind, const Image& image);

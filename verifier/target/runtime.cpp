@@ -13,6 +13,10 @@ struct RuntimeNames {
 constexpr RuntimeNames kNames[] = {{"", ""},
                                    {"macos", "macOS "},
                                    {"ios", "iOS "},
+                                   {"maccatalyst", "Mac Catalyst "},
+                                   {"tvos", "tvOS "},
+                                   {"watchos", "watchOS "},
+                                   {"visionos", "visionOS "},
                                    {"glibc", "glibc "},
                                    {"libstdc++", "GLIBCXX_"},
                                    {"musl", "musl "},
@@ -65,6 +69,17 @@ Runtime runtimeOf(Format format, Platform platform) {
     case Platform::Ios:
     case Platform::IosSimulator:
       return Runtime::Ios;
+    case Platform::MacCatalyst:
+      return Runtime::MacCatalyst;
+    case Platform::TvOs:
+    case Platform::TvOsSimulator:
+      return Runtime::TvOs;
+    case Platform::WatchOs:
+    case Platform::WatchOsSimulator:
+      return Runtime::WatchOs;
+    case Platform::VisionOs:
+    case Platform::VisionOsSimulator:
+      return Runtime::VisionOs;
     default:
       return Runtime::None;
   }

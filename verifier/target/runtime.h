@@ -8,7 +8,22 @@
 
 namespace linkproof {
 
-enum class Runtime : uint8_t { None, MacOs, Ios, Glibc, Libstdcxx, Musl, Android, Windows, Python, Node };
+enum class Runtime : uint8_t {
+  None,
+  MacOs,
+  Ios,
+  MacCatalyst,
+  TvOs,
+  WatchOs,
+  VisionOs,
+  Glibc,
+  Libstdcxx,
+  Musl,
+  Android,
+  Windows,
+  Python,
+  Node
+};
 
 /// As SPECs and JSON have it: "macos", "libstdc++".
 StringRef runtimeName(Runtime runtime);

@@ -86,7 +86,12 @@ bool isRelease(Runtime runtime, Version version) {
     case Runtime::Libstdcxx:
       return major == 3;
     case Runtime::MacOs:
+    case Runtime::MacCatalyst:
       return major >= 10 && major < 100;
+    case Runtime::Ios:
+    case Runtime::TvOs:
+    case Runtime::WatchOs:
+      return major > 2;
     default:
       return major > 0;
   }
@@ -145,8 +150,19 @@ Error mistyped(StringRef spec) {
 
 }  // namespace
 
-Error addSpec(StringRef spec, Releases& releases) {
-  return tryAdd(spec.trim().lower(), releases) ? Error::success() : mistyped(spec);
+Error addSpec(StringRef spec, Claims& claims) {
+  const std::string lower = spec.trim().lower();
+  if (!tryAdd(lower, claims.stated)) return mistyped(spec);
+  if (!runtimeNamed(StringRef(lower).rsplit('-').first) && !inTable("alpine* musllinux*", lower))
+    claims.name = lower;
+  return Error::success();
+}
+
+void addMinOs(Version version, Releases& releases) {
+  using enum Runtime;
+  for (const Runtime system : {MacOs, Ios, MacCatalyst, TvOs, WatchOs, VisionOs, Glibc, Musl}) {
+    if (isRelease(system, version)) widen(releases, system, {{version}});
+  }
 }
 
 Strings systemsWith(Runtime runtime, Version release) {

@@ -2,12 +2,15 @@
 #pragma once
 
 #include "base/error.h"
-#include "target/runtime.h"
+#include "target/target.h"
 
 namespace linkproof {
 
-/// Widens `releases` by what a SPEC claims. A named Linux is its C library and its libstdc++.
-Error addSpec(StringRef spec, Releases& releases);
+/// Widens what is stated by a SPEC. A named Linux is its C library and its libstdc++.
+Error addSpec(StringRef spec, Claims& claims);
+
+/// A bare number is a SPEC for each system that numbers its releases so: 2.28 is a glibc, and 9.0 an iOS.
+void addMinOs(Version version, Releases& releases);
 
 /// The oldest release of each well-known Linux that has a release of a runtime: "Ubuntu 22.04", "Debian 12".
 Strings systemsWith(Runtime runtime, Version release);

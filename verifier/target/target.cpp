@@ -35,51 +35,35 @@ StringRef Target::systemName() const {
 Target targetOf(const Image& image, const Claims& claims) {
   Target target{.format = image.format, .platform = image.platform(), .arch = image.arch};
   // With no note of the NDK's, a file that needs libc.so may be musl's or Android's.
-  if (claims.android && image.format == Format::Elf &&
-      (target.platform == Platform::Musl || target.platform == Platform::Unknown))
-    target.platform = Platform::Android;
+  const bool mayBeForIt = image.runsOn(claims.platform) ||
+                          (claims.platform == Platform::Android && target.platform == Platform::Musl);
+  if (image.format == Format::Elf && claims.platform != Platform::Unknown && mayBeForIt)
+    target.platform = claims.platform;
   target.releases = claims.stated;
   for (const auto& [runtime, claim] : claims.promised)
-    target.releases[runtime] = underSpec(claims, runtime, claim);
+    target.releases[runtime] = *underSpec(claims, runtime, claim);
 
   const Runtime system = runtimeOf(image.format, target.platform);
-  target.floor = floorOn(target, claims.minOs);
-  if (target.floor && !claims.stated.contains(system)) target.releases[system] = {{target.floor}};
-  if (const auto claim = target.releases.find(system); claim != target.releases.end())
-    target.floor = claim->second.byTag || claim->second.unsure || system == Runtime::Musl
-                       ? Version{}
-                       : claim->second.releases.first;
+  const auto claim = target.releases.find(system);
+  if (claim != target.releases.end() && !claim->second.byTag && !claim->second.unsure &&
+      system != Runtime::Musl)
+    target.floor = claim->second.releases.first;
   target.bareSystem = claims.bareMusl && target.platform == Platform::Musl;
   return target;
 }
 
-Claim underSpec(const Claims& claims, Runtime runtime, Claim own) {
-  const auto spec = claims.stated.find(runtime);
-  if (spec == claims.stated.end()) return own;
+std::optional<Claim> underSpec(const Claims& claims, Runtime runtime, std::optional<Claim> own) {
+  const auto stated = claims.stated.find(runtime);
+  if (stated == claims.stated.end()) return own;
+  const Claim& spec = stated->second;
+  if (!own) return spec;
   // What is built for one release of its host cannot be held to later ones.
-  const bool forOne = own.releases.last && !own.byRange;
-  const Version floor = spec->second.releases.first;
-  return {.releases = forOne ? Span{std::min(floor, own.releases.first), own.releases.last} : Span{floor},
-          .unsure = spec->second.unsure,
-          .stableAbi = own.stableAbi,
-          .freeThreaded = own.freeThreaded};
-}
-
-Version floorOn(const Target& system, Version version) {
-  const unsigned major = version.parts[0];
-  if (system.format != Format::MachO)
-    return system.format == Format::Elf && isLinux(system.platform) && major <= 2 ? version : Version{};
-  switch (system.platform) {
-    case Platform::MacOs:
-    case Platform::MacCatalyst:
-    case Platform::Unknown:
-      return major >= 10 ? version : Version{};
-    case Platform::VisionOs:
-    case Platform::VisionOsSimulator:
-      return version;
-    default:
-      return major > 2 ? version : Version{};
+  if (own->byRange) own->releases.last = {};
+  if (!own->releases.first || (spec.releases.first < own->releases.first && !spec.unsure)) {
+    own->releases.first = spec.releases.first;
+    own->byTag = false;
   }
+  return own;
 }
 
 Fit fitOf(const Image& image, const Target& target) {

@@ -6,15 +6,13 @@
 
 namespace linkproof {
 
-struct HostKind;
-
 /// Each part that is left empty admits anything.
 struct Target {
   std::optional<Format> format;
   Platform platform = Platform::Unknown;
   StringRef arch;
   Version floor;  ///< the oldest release of the system
-  std::vector<const HostKind*> hosts;
+
   Releases releases;        ///< of the system, its libstdc++ and its hosts
   bool bareSystem = false;  ///< only its C library and zlib may be counted on, as musllinux has it
 
@@ -30,23 +28,21 @@ struct Target {
 /// What options, tags, manifests and CMake ask of the files that are checked together, whatever their
 /// systems.
 struct Claims {
-  Strings arches;     ///< slices that must be there
-  Version minOs;      ///< for each system that has such a release
-  Releases stated;    ///< by SPECs
-  Releases promised;  ///< by the package itself
-  std::vector<const HostKind*> hosts;
+  Strings arches;       ///< slices that must be there
+  Strings usualArches;  ///< those of the build, where none is claimed
+  Strings onlyFor;      ///< if not empty, no other CPU installs them, so other slices never load
+  Releases stated;      ///< by SPECs
+  std::string name;     ///< of a policy or a Linux among those, which has libraries of its own
+  Releases promised;    ///< by the package or the build itself
+  Platform platform = Platform::Unknown;  ///< of an ELF file that does not say
   bool bareMusl = false;
-  bool android = false;  ///< they are shipped for Android
 };
 
 /// The target of one image: its own system and CPU, with the claims that apply to those.
 Target targetOf(const Image& image, const Claims& claims = {});
 
-/// What holds when a file has a claim of its own, and a SPEC may state another.
-Claim underSpec(const Claims& claims, Runtime runtime, Claim own);
-
-/// `version`, if the system numbers its releases so. 2.28 is no macOS, and 9.0 is an iOS.
-Version floorOn(const Target& system, Version version);
+/// A SPEC can only add releases to what the input claims by itself.
+std::optional<Claim> underSpec(const Claims& claims, Runtime runtime, std::optional<Claim> own);
 
 /// How a file stands to a target. More than one thing may be wrong, and each rule knows which comes first.
 struct Fit {

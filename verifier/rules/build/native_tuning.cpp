@@ -24,17 +24,17 @@ StringRef nativeFlagIn(const Strings& flags) {
 
 }  // namespace
 
-void checkTuning(const Unit& unit, Findings& findings) {
-  if (unit.build == nullptr || !unit.environment.selfContained) return;
+void checkTuning(const Verdict& verdict, Findings& findings) {
+  if (verdict.deployment.build == nullptr || !verdict.deployment.layers.selfContained) return;
   std::set<const BuildTarget*> seen;
-  for (const UnitFile& entry : unit.files) {
-    const BuildTarget* owner = unit.ownerOf(entry.place);
+  for (const DeployedFile& entry : verdict.deployment.files) {
+    const BuildTarget* owner = verdict.deployment.ownerOf(entry.place);
     if (owner == nullptr || !owner->isCompiled()) continue;
-    for (const BuildTarget* target : unit.build->closureOf(*owner)) {
+    for (const BuildTarget* target : verdict.deployment.build->closureOf(*owner)) {
       StringRef flag = nativeFlagIn(target->flags);
       if (flag.empty() && target != owner) flag = nativeFlagIn(target->usageFlags);
       if (flag.empty() || !seen.insert(target).second) continue;
-      Finding finding = unit.about(kTunedForBuilder, entry.place, "");
+      Finding finding = about(kTunedForBuilder, entry.place, "");
       finding.target = finding.library = target->name;
       finding.details = {{"found", cat(flag, " in ", describe(*target))}};
       finding.fix = cat("remove ", flag, " from the options of ", target->name, ", which is defined at ",

@@ -25,7 +25,7 @@ class InputCheck {
   void check(const LinkInput& input, StringRef arch) {
     const Binary& binary = input.file->binary;
     Target target{link_.format, link_.platform, arch};
-    target.floor = floorOn(target, link_.line.minOs);
+    if (link_.format == Format::MachO) target.floor = link_.line.minOs;
     const Fit fit = fitOf(binary, target);
     if (fit.lacksArch) {
       if (isOneOfAPair(input, arch)) return;

@@ -8,15 +8,15 @@ namespace {
 constexpr Fault kBuildersRunPath = {kAbsoluteRpath, Severity::Warning,
                                     "searches a directory of the machine that built it"};
 
-void checkRunPaths(const Unit& unit, Findings& findings) {
-  const Environment& environment = unit.environment;
-  if (!environment.selfContained) return;
-  for (const auto& [trial, node] : unit.ownImages()) {
+void checkRunPaths(const Verdict& verdict, Findings& findings) {
+  const Layers& layers = verdict.deployment.layers;
+  if (!layers.selfContained) return;
+  for (const auto& [process, node] : verdict.ownImages) {
     for (const StringRef path : node->image->runPaths()) {
       if (!isAbsolute(path) || isSystemRunPath(path)) continue;
       // CMake removes its own run paths at install.
-      if (environment.build && isWithin(path, environment.build->root.path)) continue;
-      Finding finding = unit.about(kBuildersRunPath, *node);
+      if (layers.buildTree && isWithin(path, layers.buildTree->path)) continue;
+      Finding finding = verdict.about(kBuildersRunPath, *node);
       finding.library = path;
       finding.details = {{"rpath", path.str()}};
       finding.fix = cat("remove that run path, or make it relative to ",

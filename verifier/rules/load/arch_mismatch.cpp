@@ -11,11 +11,11 @@ constexpr Fault kStrayMember = {kArchMismatch, Severity::Error, "has a member fo
 constexpr Fault kHostOfOtherPlatform = {kPlatformMismatch, Severity::Error, "cannot be loaded by its host"};
 constexpr Fault kHostOfOtherArch = {kArchMismatch, Severity::Error, "cannot be loaded by its host"};
 
-void checkMembers(const Unit& unit, const UnitFile& entry, StringRef arch, Findings& findings) {
-  const BuildTarget* owner = unit.ownerOf(entry.place);
+void checkMembers(const Verdict& verdict, const DeployedFile& entry, StringRef arch, Findings& findings) {
+  const BuildTarget* owner = verdict.deployment.ownerOf(entry.place);
   for (const Image* member :
        membersWithout(entry.file->binary, arch, owner != nullptr && owner->isCompiled())) {
-    Finding finding = unit.about(kStrayMember, entry.place, arch);
+    Finding finding = about(kStrayMember, entry.place, arch);
     finding.library = member->member;
     finding.details = {{"found", cat(member->member, " is ", member->arch)}};
     finding.fix = cat("build that member for ", arch,
@@ -26,11 +26,12 @@ void checkMembers(const Unit& unit, const UnitFile& entry, StringRef arch, Findi
 }
 
 /// With nothing asked for, a plain archive should agree with its build, or else with most of its members.
-Strings usualArch(const Unit& unit, const Binary& archive) {
+Strings usualArch(const Verdict& verdict, const Binary& archive) {
   Strings arches = archive.arches();
   if (arches.size() < 2) return {};
-  if (unit.usualArches.size() == 1 && llvm::is_contained(arches, unit.usualArches.front()))
-    return unit.usualArches;
+  if (verdict.deployment.system.usualArches.size() == 1 &&
+      llvm::is_contained(arches, verdict.deployment.system.usualArches.front()))
+    return verdict.deployment.system.usualArches;
   if (!archive.slices.empty()) return {};
   const auto members = [&](const std::string& arch) {
     return llvm::count_if(archive.images, [&](const Image& image) { return image.arch == arch; });
@@ -39,11 +40,11 @@ Strings usualArch(const Unit& unit, const Binary& archive) {
       arches, [&](const auto& left, const auto& right) { return members(left) < members(right); })};
 }
 
-void checkHosts(const Unit& unit, Findings& findings) {
-  for (const Trial& trial : unit.trials) {
-    const Node& root = trial.root();
-    for (const Place& host : trial.hostsWithoutSlice) {
-      const Binary& binary = unit.store().open(host).binary;
+void checkHosts(const Verdict& verdict, Findings& findings) {
+  for (const LoadResult& process : verdict.processes) {
+    const Node& root = process.root();
+    for (const Place& host : process.hostsWithoutSlice) {
+      const Binary& binary = verdict.store().open(host).binary;
       // A universal module may be meant for a host of each architecture.
       if (llvm::any_of(root.file->binary.images, [&](const Image& image) {
             const Fit fit = fitOf(binary, {.format = image.format, .arch = image.arch});
@@ -51,7 +52,7 @@ void checkHosts(const Unit& unit, Findings& findings) {
           })) {
         continue;
       }
-      Finding finding = unit.about(
+      Finding finding = verdict.about(
           binary.slice(root.image->arch) != nullptr ? kHostOfOtherPlatform : kHostOfOtherArch, root);
       finding.library = host.display();
       finding.details = {{"found", cat(host.display(), " is ", archList(binary.arches()))}};
@@ -61,16 +62,17 @@ void checkHosts(const Unit& unit, Findings& findings) {
   }
 }
 
-void checkMembersAndHosts(const Unit& unit, Findings& findings) {
-  for (const UnitFile& entry : unit.files) {
+void checkMembersAndHosts(const Verdict& verdict, Findings& findings) {
+  for (const DeployedFile& entry : verdict.deployment.files) {
     const Binary& binary = entry.file->binary;
     if (!binary.archive) continue;
-    for (const std::string& arch :
-         unit.claims.arches.empty() ? usualArch(unit, binary) : unit.claims.arches) {
-      if (!fitOf(binary, {.arch = arch}).lacksArch) checkMembers(unit, entry, arch, findings);
+    for (const std::string& arch : verdict.deployment.system.arches.empty()
+                                       ? usualArch(verdict, binary)
+                                       : verdict.deployment.system.arches) {
+      if (!fitOf(binary, {.arch = arch}).lacksArch) checkMembers(verdict, entry, arch, findings);
     }
   }
-  checkHosts(unit, findings);
+  checkHosts(verdict, findings);
 }
 
 }  // namespace

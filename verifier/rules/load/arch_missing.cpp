@@ -9,13 +9,13 @@ constexpr Fault kNoSlice = {kArchMissing, Severity::Error, "has no {} slice"};
 constexpr Fault kUnreadBitcode = {kArchMissing, Severity::Unverified,
                                   "holds LTO bitcode, whose architecture was not checked"};
 
-void checkSlicesOf(const Unit& unit, const UnitFile& entry, Findings& findings) {
+void checkSlicesOf(const Verdict& verdict, const DeployedFile& entry, Findings& findings) {
   const Binary& binary = entry.file->binary;
-  for (const std::string& arch : unit.claims.arches) {
+  for (const std::string& arch : verdict.deployment.system.arches) {
     if (!fitOf(binary, {.arch = arch}).lacksArch) continue;
-    Finding finding = unit.about(kNoSlice, entry.place, arch, {arch});
+    Finding finding = about(kNoSlice, entry.place, arch, {arch});
     finding.details = {{"found", archList(binary.arches())}};
-    const BuildTarget* owner = unit.ownerOf(entry.place);
+    const BuildTarget* owner = verdict.deployment.ownerOf(entry.place);
     finding.fix = owner != nullptr ? rebuildAdvice(owner, arch) : cat("build it for ", arch);
     finding.group = cat(arch, finding.details[0].text, finding.fix);
     findings.push_back(std::move(finding));
@@ -23,16 +23,16 @@ void checkSlicesOf(const Unit& unit, const UnitFile& entry, Findings& findings) 
   const auto isUntold = [](const Image& image) {
     return image.kind == ImageKind::Object && image.arch.empty();
   };
-  if (!unit.claims.arches.empty() && llvm::any_of(binary.images, isUntold)) {
-    Finding finding = unit.about(kUnreadBitcode, entry.place, "");
+  if (!verdict.deployment.system.arches.empty() && llvm::any_of(binary.images, isUntold)) {
+    Finding finding = about(kUnreadBitcode, entry.place, "");
     finding.fix = "check the file that links it";
     finding.group = "bitcode";
     findings.push_back(std::move(finding));
   }
 }
 
-void checkSlices(const Unit& unit, Findings& findings) {
-  for (const UnitFile& entry : unit.files) checkSlicesOf(unit, entry, findings);
+void checkSlices(const Verdict& verdict, Findings& findings) {
+  for (const DeployedFile& entry : verdict.deployment.files) checkSlicesOf(verdict, entry, findings);
 }
 
 }  // namespace

@@ -81,7 +81,7 @@ struct Holder {
   const Globals* globals;
 };
 
-std::optional<Finding> duplicate(const Unit& unit, StringRef name, const Holder& first,
+std::optional<Finding> duplicate(const Verdict& verdict, StringRef name, const Holder& first,
                                  const Holder& second) {
   const bool aborts = isFlag(name) && first.globals->registersFlags && second.globals->registersFlags;
   // An executable may replace a library's global on purpose, and a hidden one is no one else's.
@@ -89,10 +89,10 @@ std::optional<Finding> duplicate(const Unit& unit, StringRef name, const Holder&
       first.node->image->kind == ImageKind::Executable || first.node->system || second.node->system;
   if (!aborts && (deliberate || !first.node->image->exports(name) || !second.node->image->exports(name)))
     return std::nullopt;
-  Finding finding = unit.about(aborts ? kFlagTwice : kGlobalTwice, *second.node);
+  Finding finding = verdict.about(aborts ? kFlagTwice : kGlobalTwice, *second.node);
   finding.rawSymbol = name;
   finding.symbol = sourceName(second.node->image->format, name);
-  finding.library = unit.placeOf(*first.node).display();
+  finding.library = verdict.deployment.placeOf(*first.node).display();
   finding.details = {{"twice", finding.symbol}, {"also", finding.library}};
   finding.fix =
       "link the object or static library that defines it into one shared library only, and link the other to "
@@ -109,7 +109,7 @@ bool mayClash(const Node& node) {
           llvm::any_of(node.image->dependencies, isGflags));
 }
 
-// Few names occur twice in the whole unit, so those are found first, and each process asks only for them.
+// Few names occur twice in the whole input, so those are found first, and each process asks only for them.
 std::vector<std::vector<StringRef>> sharedNames(const std::vector<Globals>& globals) {
   std::vector<std::tuple<uint32_t, StringRef, size_t>> all;
   for (size_t index = 0; index < globals.size(); ++index) {
@@ -127,11 +127,11 @@ std::vector<std::vector<StringRef>> sharedNames(const std::vector<Globals>& glob
   return shared;
 }
 
-void checkDefinitions(const Unit& unit, Findings& findings) {
+void checkDefinitions(const Verdict& verdict, Findings& findings) {
   llvm::DenseMap<const Image*, size_t> indexOfImage;
   std::vector<const Image*> images;
-  for (const Trial& trial : unit.trials) {
-    for (const Node& node : trial.nodes) {
+  for (const LoadResult& process : verdict.processes) {
+    for (const Node& node : process.nodes) {
       if (mayClash(node) && indexOfImage.try_emplace(node.image, images.size()).second)
         images.push_back(node.image);
     }
@@ -139,22 +139,22 @@ void checkDefinitions(const Unit& unit, Findings& findings) {
   if (images.size() < 2) return;
   std::vector<Globals> globals(images.size());
   forEachIndex(images.size(), 16,
-               [&](size_t index) { globals[index] = globalsOf(unit.store(), *images[index]); });
+               [&](size_t index) { globals[index] = globalsOf(verdict.store(), *images[index]); });
 
   const std::vector<std::vector<StringRef>> shared = sharedNames(globals);
 
-  std::set<std::pair<decltype(unit.keyOf({})), StringRef>> reported;
-  for (const Trial& trial : unit.trials) {
+  std::set<std::pair<Deployment::ImageKey, StringRef>> reported;
+  for (const LoadResult& process : verdict.processes) {
     llvm::DenseMap<StringRef, Holder> holders;
-    for (const Node& node : trial.nodes) {
+    for (const Node& node : process.nodes) {
       const auto index = indexOfImage.find(node.image);
       if (index == indexOfImage.end()) continue;
       const Holder holder{&node, &globals[index->second]};
       for (const StringRef name : shared[index->second]) {
         const auto [first, isNew] = holders.try_emplace(name, holder);
-        if (isNew || node.host || reported.contains({unit.keyOf(node), name})) continue;
-        if (std::optional<Finding> finding = duplicate(unit, name, first->second, holder)) {
-          reported.emplace(unit.keyOf(node), name);
+        if (isNew || node.host || reported.contains({verdict.deployment.keyOf(node), name})) continue;
+        if (std::optional<Finding> finding = duplicate(verdict, name, first->second, holder)) {
+          reported.emplace(verdict.deployment.keyOf(node), name);
           findings.push_back(std::move(*finding));
         }
       }

@@ -10,16 +10,16 @@ constexpr Fault kCommandRefused = {kDuplicateLoadCommand, Severity::Error, "will
 constexpr Fault kCommandRepeated = {kDuplicateLoadCommand, Severity::Warning,
                                     "is refused by some versions of dyld"};
 
-void checkLoadCommands(const Unit& unit, Findings& findings) {
+void checkLoadCommands(const Verdict& verdict, Findings& findings) {
   constexpr Version kFirstStrictSdk = {{26}};  // autumn 2025, on every Apple platform
-  for (const auto& [trial, node] : unit.ownImages()) {
+  for (const auto& [process, node] : verdict.ownImages) {
     const Image& image = *node->image;
     if (image.format != Format::MachO) continue;
     llvm::StringMap<int> counts;
     const auto count = [&, &node = *node](StringRef command, StringRef path, StringRef fix) {
       if (++counts[cat(command, path)] != 2) return;
       const bool refused = image.macho.sdk >= kFirstStrictSdk;
-      Finding finding = unit.about(refused ? kCommandRefused : kCommandRepeated, node);
+      Finding finding = verdict.about(refused ? kCommandRefused : kCommandRepeated, node);
       finding.aspect = command;
       finding.library = path;
       finding.details = {{"twice", cat(command, " ", path)}};

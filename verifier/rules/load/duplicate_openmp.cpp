@@ -19,9 +19,9 @@ bool isRuntime(const Node& node) {
   return found && found->library == Import::kSelf && found->forwardedName.empty();
 }
 
-Finding twice(const Unit& unit, const Fault& fault, const Node& first, const Node& second) {
-  Finding finding = unit.about(fault, second);
-  finding.library = unit.placeOf(first).display();
+Finding twice(const Verdict& verdict, const Fault& fault, const Node& first, const Node& second) {
+  Finding finding = verdict.about(fault, second);
+  finding.library = verdict.deployment.placeOf(first).display();
   finding.details = {{"also", finding.library}};
   finding.fix = "link every library against one OpenMP runtime, and ship only that";
   return finding;
@@ -29,29 +29,29 @@ Finding twice(const Unit& unit, const Fault& fault, const Node& first, const Nod
 
 }  // namespace
 
-void checkOpenMp(const Unit& unit, Findings& findings) {
+void checkOpenMp(const Verdict& verdict, Findings& findings) {
   // One Python imports all the modules of a package, each with a scope of its own.
   std::map<std::tuple<Format, Platform, StringRef>, const Node*> ofPackage;
-  for (const Trial& trial : unit.trials) {
+  for (const LoadResult& process : verdict.processes) {
     std::vector<const Node*> runtimes;
-    for (const Node& node : trial.nodes) {
+    for (const Node& node : process.nodes) {
       if (isRuntime(node)) runtimes.push_back(&node);
     }
     if (runtimes.empty()) continue;
     // ELF sends every call to the first copy in its scope, so the other starts only if something reaches past
     // that.
-    const Fault& fault = trial.target.format == Format::Elf ? kOpenMpShadowed : kOpenMpTwice;
+    const Fault& fault = process.target.format == Format::Elf ? kOpenMpShadowed : kOpenMpTwice;
     for (const Node* other : llvm::drop_begin(runtimes))
-      findings.push_back(twice(unit, fault, *runtimes.front(), *other));
-    if (unit.package == nullptr || !trial.target.releases.contains(Runtime::Python) ||
-        trial.target.hosts.empty())
+      findings.push_back(twice(verdict, fault, *runtimes.front(), *other));
+    if (!verdict.deployment.layers.isShipped() || !process.target.releases.contains(Runtime::Python) ||
+        process.runtimes.empty() || process.host.assumed)
       continue;
-    const Target& target = trial.target;
+    const Target& target = process.target;
     const Node* first =
-        ofPackage.try_emplace({trial.root().image->format, target.platform, target.arch}, runtimes.front())
+        ofPackage.try_emplace({process.root().image->format, target.platform, target.arch}, runtimes.front())
             .first->second;
     if (first->image != runtimes.front()->image)
-      findings.push_back(twice(unit, kOpenMpTwice, *first, *runtimes.front()));
+      findings.push_back(twice(verdict, kOpenMpTwice, *first, *runtimes.front()));
   }
 }
 

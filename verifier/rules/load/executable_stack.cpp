@@ -1,6 +1,5 @@
 // One assembly file without a note makes its whole library ask for an executable stack.
 #include "link/resolution.h"
-#include "plan/opening.h"
 #include "rules/rules.h"
 
 namespace linkproof {
@@ -13,11 +12,11 @@ constexpr Fault kStackOfLibrary = {
     kExecutableStack, Severity::Warning,
     "asks for an executable stack, so glibc 2.41 and later refuse to dlopen it"};
 
-Strings objectsToBlame(const Unit& unit, const Place& place) {
+Strings objectsToBlame(const Verdict& verdict, const Place& place) {
   Strings names;
-  if (unit.build == nullptr) return names;
-  for (const std::string& path : recordedLinkInputs(*unit.build, place.path)) {
-    for (const Image& image : unit.store().open(onDisk(path)).binary.images) {
+
+  for (const std::string& path : verdict.deployment.linkInputsOf(place)) {
+    for (const Image& image : verdict.store().open(onDisk(path)).binary.images) {
       if (image.kind == ImageKind::Object && image.elf.executableStack)
         names.push_back(objectName(onDisk(path), image));
     }
@@ -25,17 +24,17 @@ Strings objectsToBlame(const Unit& unit, const Place& place) {
   return names;
 }
 
-void checkStacks(const Unit& unit, Findings& findings) {
-  for (const auto& [trial, node] : unit.ownImages()) {
+void checkStacks(const Verdict& verdict, Findings& findings) {
+  for (const auto& [process, node] : verdict.ownImages) {
     const Image& image = *node->image;
     if (!image.elf.executableStack || image.kind != ImageKind::Library || !image.runsOn(Platform::Glibc))
       continue;
-    const bool inModule = llvm::any_of(unit.trials, [&](const Trial& other) {
-      return other.nodeOfImage.contains(&image) && isOpenedAtRunTime(unit, other);
+    const bool inModule = llvm::any_of(verdict.processes, [&](const LoadResult& other) {
+      return other.nodeOfImage.contains(&image) && other.isOpened();
     });
-    Finding finding =
-        unit.about(inModule || unit.package != nullptr ? kStackOfModule : kStackOfLibrary, *node);
-    const Strings objects = objectsToBlame(unit, unit.placeOf(*node));
+    Finding finding = verdict.about(
+        inModule || verdict.deployment.layers.isShipped() ? kStackOfModule : kStackOfLibrary, *node);
+    const Strings objects = objectsToBlame(verdict, verdict.deployment.placeOf(*node));
     if (!objects.empty()) finding.details = {{"from", abridged(objects)}};
     finding.fix = "give each assembly file a .note.GNU-stack section, or link with -Wl,-z,noexecstack";
     if (objects.empty()) finding.group = "stack";

@@ -7,22 +7,23 @@ namespace {
 
 constexpr Fault kUnopened = {kFileUnreadable, Severity::Unverified, "was not checked"};
 
-void checkReadable(const Unit& unit, Findings& findings) {
-  for (const UnitFile& entry : unit.files) {
+void checkReadable(const Verdict& verdict, Findings& findings) {
+  for (const DeployedFile& entry : verdict.deployment.files) {
     if (!entry.file->ok()) findings.push_back(unreadableFile(entry.place, entry.file->problem));
   }
   // What cannot be opened may be no binary at all.
-  for (const auto& [place, problem] : unit.unreadable) {
-    Finding finding = unit.about(kUnopened, place, "");
+  for (const auto& [place, problem] : verdict.deployment.unreadable) {
+    Finding finding = about(kUnopened, place, "");
     finding.details = {{"cause", problem}};
-    finding.fix = unit.build == nullptr ? "make it readable, or name it by itself"
-                                        : "give the binary that is shipped to linkproof_add_test(PATHS)";
+    finding.fix = verdict.deployment.build == nullptr
+                      ? "make it readable, or name it by itself"
+                      : "give the binary that is shipped to linkproof_add_test(PATHS)";
     finding.group = problem;
     findings.push_back(std::move(finding));
   }
-  for (const auto& [trial, node] : unit.ownImages()) {
-    const std::string& problem = unit.store().imports(*node->image).problem;
-    if (!problem.empty()) findings.push_back(unreadableFile(unit.placeOf(*node), problem));
+  for (const auto& [process, node] : verdict.ownImages) {
+    const std::string& problem = verdict.store().imports(*node->image).problem;
+    if (!problem.empty()) findings.push_back(unreadableFile(verdict.deployment.placeOf(*node), problem));
   }
 }
 

@@ -1,5 +1,4 @@
 // A module was built against another release of its host than those that it claims.
-#include "plan/settle.h"
 #include "rules/rules.h"
 #include "target/host_api.h"
 
@@ -24,10 +23,10 @@ std::string describeClaim(Runtime runtime, const Claim& claim) {
 }
 
 /// What the tables know of a name, and what follows for its user.
-std::pair<std::string, std::string> historyAndFix(const OpenImport& open, const Claim& claim) {
-  const auto [runtime, lacks] = std::pair(open.ruling.runtime, open.ruling.release);
-  const HostApi api(hostOf(runtime), open.user().image->format, claim);
-  const std::vector<Version> lacking = api.lacking(open.import->name);
+std::pair<std::string, std::string> historyAndFix(const UnboundImport& unbound, const Claim& claim) {
+  const auto [runtime, lacks] = std::pair(unbound.release.runtime, unbound.release.number);
+  const HostApi api(hostOf(runtime), unbound.user().image->format, claim);
+  const std::vector<Version> lacking = api.lacking(unbound.import->name);
   std::vector<Version> having;
   std::set_difference(api.releases().begin(), api.releases().end(), lacking.begin(), lacking.end(),
                       std::back_inserter(having));
@@ -52,30 +51,30 @@ std::pair<std::string, std::string> historyAndFix(const OpenImport& open, const 
           rebuild};
 }
 
-void checkHostApi(const Unit& unit, Findings& findings) {
-  for (const auto& [index, open] : llvm::enumerate(unit.openImports)) {
-    if (open.ruling.reason != Reason::HostLacks) continue;
-    const Runtime runtime = open.ruling.runtime;
-    const Claim& claim = open.trial->target.releases.at(runtime);
-    Finding finding = aboutImport(
-        unit, open, kHostLacksName,
-        {claim.stableAbi ? "every Python that it claims" : describeRelease(runtime, open.ruling.release)});
-    auto [history, fix] = historyAndFix(open, claim);
+void checkHostApi(const Verdict& verdict, Findings& findings) {
+  for (const UnboundImport& unbound : verdict.imports) {
+    if (unbound.status != ImportStatus::HostLacks || unbound.behindMissingLibrary) continue;
+    const Runtime runtime = unbound.release.runtime;
+    const Claim& claim = unbound.process->target.releases.at(runtime);
+    Finding finding = verdict.about(
+        kHostLacksName, unbound,
+        {claim.stableAbi ? "every Python that it claims" : describeRelease(runtime, unbound.release.number)});
+    auto [history, fix] = historyAndFix(unbound, claim);
     finding.details = {
         {"needs", finding.symbol}, {"claims", describeClaim(runtime, claim)}, {"cause", history}};
     finding.fix = std::move(fix);
     finding.group = cat(finding.headline, history);
-    finding.import = index;
+
     findings.push_back(std::move(finding));
   }
-  for (const Trial& trial : unit.trials) {
-    for (const auto& [index, version, ruling] : trial.shortfalls) {
-      if (ruling.reason != Reason::HostLacks) continue;
-      const Claim& claim = trial.target.releases.at(ruling.runtime);
-      Finding finding =
-          unit.about(kHostLacksDll, trial.nodes[index], {describeRelease(ruling.runtime, ruling.release)});
-      finding.library = finding.group = ruling.library;
-      finding.details = {{"needs", ruling.library}, {"claims", describeClaim(ruling.runtime, claim)}};
+  for (const LoadResult& process : verdict.processes) {
+    for (const auto& [index, version, library, release] : process.shortfalls) {
+      if (!version.empty()) continue;
+      const Claim& claim = process.target.releases.at(release.runtime);
+      Finding finding = verdict.about(kHostLacksDll, process.nodes[index],
+                                      {describeRelease(release.runtime, release.number)});
+      finding.library = finding.group = library;
+      finding.details = {{"needs", library}, {"claims", describeClaim(release.runtime, claim)}};
       finding.fix = claim.stableAbi
                         ? "define Py_LIMITED_API, and link python3.lib in place of one release's library"
                         : "build it with the Python that it claims";

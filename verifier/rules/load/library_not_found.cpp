@@ -1,23 +1,19 @@
 // A dependency that the loader will not get. What the search met on its way decides the rule:
 // library-not-found, arch-mismatch, platform-mismatch, external-dependency or file-unreadable.
-#include <llvm/Support/xxhash.h>
-
 #include "base/limits.h"
-#include "plan/standing.h"
+#include "rules/load/external_dependency.h"
 #include "rules/phrases.h"
 #include "rules/rules.h"
-#include "target/system_libraries.h"
 
 namespace linkproof {
 namespace {
 
+constexpr StringRef kFailsLate = "will fail at its first call into a delay-loaded DLL";
 constexpr Fault kLibraryUnseen = {kLibraryNotFound, Severity::Unverified,
-                                  "needs a library that the target may have, and that is not at hand"};
+                                  "needs a library that could not be checked"};
 constexpr Fault kInterpreterMissing = {kLibraryNotFound, Severity::Error, "will not start"};
 
 using Outcome = Attempt::Outcome;
-
-constexpr StringRef kIfProvided = "; if the target has it, as it has a driver, name it with --provided";
 
 void listSearch(Format format, const Edge& edge, Finding& finding) {
   constexpr size_t kShown = 8;
@@ -47,7 +43,8 @@ void listSearch(Format format, const Edge& edge, Finding& finding) {
     finding.details.push_back({&place == places.data() ? "looked" : "", place});
 }
 
-std::string searchAdvice(const Unit& unit, const Trial& trial, const Node& user, const Edge& edge) {
+std::string searchAdvice(const Verdict& verdict, const LoadResult& process, const Node& user,
+                         const Edge& edge) {
   const Format format = user.image->format;
   for (const Attempt& attempt : edge.attempts) {
     const Place& place = attempt.candidate.place;
@@ -58,47 +55,28 @@ std::string searchAdvice(const Unit& unit, const Trial& trial, const Node& user,
   if (const Attempt* blocker = edge.attemptWith(Outcome::NoLibrary); blocker != nullptr) {
     return cat("replace or remove ", blocker->candidate.place.display());
   }
-  const UnitFile* present = findInUnit(unit, user, edge.name);
+  const DeployedFile* present = verdict.deployment.findLibrary(*user.image, edge.name);
   if (present != nullptr && fileName(present->place.path) != fileName(edge.name) &&
       (format != Format::Pe || !fileName(present->place.path).equals_insensitive(edge.name))) {
     return cat("ship ", present->place.display(), " under the name ", fileName(edge.name),
                " too; a symlink may have been lost");
   }
-  if (format == Format::Pe) return cat("put the DLL beside ", fileName(trial.root().place.path), kIfProvided);
+  if (format == Format::Pe)
+    return cat("put the DLL beside ", fileName(process.root().place.path), kIfProvided);
   const StringRef origin = format == Format::MachO ? "@loader_path" : "$ORIGIN";
   if (format == Format::MachO && !StringRef(edge.name).starts_with("@rpath/")) {
     return cat("put the library at that path, or link it with the install name @rpath/", fileName(edge.name),
                " and add a run path");
   }
-  if (present != nullptr && present->place.tree == unit.placeOf(user).tree) {
-    return runPathAdvice(runPathBetween(format, unit.placeOf(user).path, present->place.path));
+  if (present != nullptr && present->place.tree == verdict.deployment.placeOf(user).tree) {
+    return runPathAdvice(runPathBetween(format, verdict.deployment.placeOf(user).path, present->place.path));
   }
-  if (format == Format::Elf && user.loadedBy && trial.nodes[*user.loadedBy].image->elf.runpaths) {
+  if (format == Format::Elf && user.loadedBy && process.nodes[*user.loadedBy].image->elf.runpaths) {
     return "install the library, or give this file a run path to it: the DT_RUNPATH of what loads it is not "
            "inherited";
   }
   return cat("install the library, or add a run path to it, relative to ", origin,
              " (INSTALL_RPATH in CMake)", kIfProvided);
-}
-
-void describeExternal(const Node& user, const Edge& edge, Finding& finding) {
-  if (const Attempt* outside = edge.attemptWith(Outcome::Outside)) {
-    finding.details.push_back(
-        {"found", cat(outside->candidate.place.display(), ", which users will not have")});
-  }
-  if (user.image->format == Format::Pe) {
-    finding.fix = "ship the DLL beside this file, or link it statically";
-    finding.fix += kIfProvided;
-    if (isRedistributable(edge.name)) {
-      finding.fix =
-          "it comes from the Visual C++ redistributable, not from Windows: link it statically (/MT), "
-          "ship the DLL beside this file, or if your users must install it, name it with --provided";
-    }
-  } else {
-    finding.fix = cat("ship the library and load it relative to ",
-                      user.image->format == Format::MachO ? "@loader_path (delocate" : "$ORIGIN (auditwheel",
-                      " does both for a wheel), or link it statically", kIfProvided);
-  }
 }
 
 void describeLimit(const Edge& edge, Finding& finding) {
@@ -115,10 +93,10 @@ const Attempt* misfitAttempt(const Edge& edge) {
   return wrong != nullptr ? wrong : edge.attemptWith(Outcome::WrongPlatform);
 }
 
-void describeMisfit(const Unit& unit, const Node& user, const Attempt& wrong, Finding& finding) {
+void describeMisfit(const Verdict& verdict, const Node& user, const Attempt& wrong, Finding& finding) {
   const bool arch = wrong.outcome == Outcome::WrongArch;
   const Binary& binary = wrong.file->binary;
-  const BuildTarget* owner = unit.ownerOf(wrong.candidate.place);
+  const BuildTarget* owner = verdict.deployment.ownerOf(wrong.candidate.place);
   finding.details.push_back(
       {"found", cat(describe(wrong.candidate.place, owner), ", built for ",
                     arch ? archList(binary.arches()) : binary.images.front().systemName().str())});
@@ -126,72 +104,77 @@ void describeMisfit(const Unit& unit, const Node& user, const Attempt& wrong, Fi
   finding.group += finding.arch;
 }
 
-Finding missingLibrary(const Unit& unit, const Trial& trial, const Node& user, const Edge& edge) {
-  if (const Attempt* corrupt = edge.attemptWith(Outcome::Unreadable)) {
+Finding missingLibrary(const Verdict& verdict, const LoadResult& process, const Node& user,
+                       const Edge& edge) {
+  if (const Attempt* corrupt = edge.attemptWith(Outcome::Unreadable))
     return unreadableFile(corrupt->candidate.place, corrupt->file->problem);
-  }
-  Finding finding = lostLibrary(unit, user, edge);
-  finding.group = edge.name;
+  const Attempt* wrong = misfitAttempt(edge);
+  const bool external = wrong == nullptr && isExternal(verdict.deployment, user, edge);
+  const Rule& rule = external                               ? kExternalDependency
+                     : wrong == nullptr                     ? kLibraryNotFound
+                     : wrong->outcome == Outcome::WrongArch ? kArchMismatch
+                                                            : kPlatformMismatch;
+  const StringRef headline = external ? "needs a library that is not shipped with it" : "will not load";
+  Finding finding = verdict.about(
+      edge.delayed ? Fault{rule, Severity::Warning, kFailsLate} : Fault{rule, Severity::Error, headline},
+      user);
+  finding.library = finding.group = edge.name;
   finding.details = {{"needs", edge.name}};
   if (edge.pastLimit) {
     describeLimit(edge, finding);
-  } else if (const Attempt* wrong = misfitAttempt(edge)) {
-    describeMisfit(unit, user, *wrong, finding);
-  } else if (finding.rule == &kExternalDependency) {
+  } else if (wrong != nullptr) {
+    describeMisfit(verdict, user, *wrong, finding);
+  } else if (external) {
     describeExternal(user, edge, finding);
   } else {
     listSearch(user.image->format, edge, finding);
-    finding.fix = searchAdvice(unit, trial, user, edge);
+    finding.fix = searchAdvice(verdict, process, user, edge);
   }
   return finding;
 }
 
-/// The libraries that one file lacks, and that have one fix, are one entry. Other files that lack the same
-/// join it.
-void groupByFix(llvm::MutableArrayRef<Finding> ofFile) {
-  llvm::StringMap<std::string> groups;
-  const auto joins = [](const Finding& finding) {
-    return finding.severity != Severity::Unverified && !finding.group.empty();
-  };
-  for (const Finding& finding : llvm::make_filter_range(ofFile, joins)) groups[finding.fix] += finding.group;
-  for (auto& entry : groups) entry.second = llvm::utohexstr(llvm::xxh3_64bits(entry.second));
-  for (Finding& finding : llvm::make_filter_range(ofFile, joins)) finding.group = groups[finding.fix];
-}
-
-Finding unseenLibrary(const Unit& unit, const Node& user, const Edge& edge) {
-  Finding finding = unit.about(kLibraryUnseen, user);
+Finding unseenLibrary(const Verdict& verdict, const Node& user, const Edge& edge, Detail doubt,
+                      StringRef fix) {
+  Finding finding = verdict.about(kLibraryUnseen, user);
   finding.library = edge.name;
-  finding.details = {{"needs", edge.name}};
-  finding.fix = inTable("@* *.exe", StringRef(edge.name).lower()) && !unit.environment.dependenciesComeLater
-                    ? "name the executable that loads it with --host, or its directory with --library-path"
-                    : "give the target's files with --sysroot or --library-path";
-  if (leadsToAbsentPackage(unit.environment, edge))
-    finding.fix = "name the packages that this one depends on with it";
-  finding.group = finding.fix;
+  finding.details = {{"needs", edge.name}, std::move(doubt)};
+  finding.fix = finding.group = fix;
   return finding;
 }
 
-void checkLibraries(const Unit& unit, Findings& findings) {
-  for (const Trial& trial : unit.trials) {
-    for (const Node& node : trial.nodes) {
-      if (!trial.judges(node)) continue;
-      if (trial.judgesSystem && trial.loader->lacksInterpreter(*node.image)) {
-        Finding finding = unit.about(kInterpreterMissing, node);
+std::optional<Finding> checkEdge(const Verdict& verdict, const LoadResult& process, const Node& user,
+                                 const Edge& edge) {
+  const auto [status, layer] = process.absent.lookup(&edge);
+  if (status == LibraryStatus::Missing) return missingLibrary(verdict, process, user, edge);
+  if (status == LibraryStatus::InPartialLayer)
+    return unseenLibrary(verdict, user, edge, {"from", cat("perhaps ", layer->name)}, layer->fix);
+  // This machine's copy has shown what is missing. Whether the target system has one is another question.
+  const std::string& system = verdict.deployment.system.name;
+  const Node* library = edge.node ? &process.nodes[*edge.node] : nullptr;
+  if (system.empty() || library == nullptr || user.system || !library->system ||
+      library->library != nullptr || library->place.tree != &disk())
+    return std::nullopt;
+  return unseenLibrary(
+      verdict, user, edge,
+      {"found", cat(library->place.display(), " on this machine, which may be no part of ", system)},
+      "if your users have it, name it with --provided; otherwise ship it");
+}
+
+void checkLibraries(const Verdict& verdict, Findings& findings) {
+  for (const LoadResult& process : verdict.processes) {
+    for (const Node& node : process.nodes) {
+      if (!process.judges(node)) continue;
+      if (process.judgesSystem && process.loader->lacksInterpreter(*node.image)) {
+        Finding finding = verdict.about(kInterpreterMissing, node);
         finding.library = node.image->elf.interpreter;
         finding.details = {{"needs", cat("the program interpreter ", finding.library)}};
         finding.fix = "link it with the target's own toolchain, or correct --dynamic-linker";
         findings.push_back(std::move(finding));
       }
-      const size_t first = findings.size();
       for (const Edge& edge : node.edges) {
-        // One that the settings accept is still counted.
-        if (trial.isLost(edge) &&
-            (trial.standingOf(edge) == Standing::Missing || !unit.policy->accepted.empty()))
-          findings.push_back(missingLibrary(unit, trial, node, edge));
-        if (trial.standingOf(edge) == Standing::Unseen && edge.system == nullptr)
-          findings.push_back(unseenLibrary(unit, node, edge));
+        if (std::optional<Finding> finding = checkEdge(verdict, process, node, edge))
+          findings.emplace_back(std::move(*finding)).edge = &edge;
       }
-      groupByFix(llvm::MutableArrayRef(findings).drop_front(first));
     }
   }
 }
@@ -207,12 +190,5 @@ const Rule kLibraryNotFound = {
         "install.",
     .fix = "Ship the library, and give the file that needs it a run path to it.",
     .check = checkLibraries};
-
-const Rule kExternalDependency = {
-    .name = "external-dependency",
-    .severity = "error; warning for a delay-loaded DLL",
-    .meaning = "What should be self-contained needs a file outside it that is no system library.",
-    .example = "A wheel's extension loads `/Users/runner/build/libx.dylib`, which only the builder has.",
-    .fix = "Ship the library and load it by a relative path, or link it statically."};
 
 }  // namespace linkproof

@@ -1,15 +1,14 @@
-// The loader rejects a file itself. That is an error if every system that the file claims does so.
+// The loader rejects a file itself. That is an error if any system that the file claims does so.
 #include "loader/refusal.h"
-#include "plan/floors.h"
-#include "plan/opening.h"
 #include "rules/load/refusal_causes.h"
 #include "rules/rules.h"
+#include "verdict/minimum_versions.h"
 
 namespace linkproof {
 namespace {
 
 constexpr Fault kRefused = {kLoadRefused, Severity::Error, "is refused by {}"};
-constexpr Fault kRefusedBySome = {kLoadRefused, Severity::Warning, "is refused by {}"};
+constexpr Fault kMayBeRefused = {kLoadRefused, Severity::Warning, "may fail to load {}"};
 
 /// A sentence of the manual as a line of a report.
 std::string asLine(StringRef sentence) {
@@ -18,16 +17,16 @@ std::string asLine(StringRef sentence) {
   return line;
 }
 
-Finding refused(const Unit& unit, const Trial& trial, const Node& node, const Refusal& refusal,
-                Version floor) {
-  const StringRef system = trial.target.platform == Platform::Unknown && trial.target.format == Format::Elf
-                               ? "glibc"
-                               : trial.target.systemName();
+Finding refused(const Verdict& verdict, const LoadResult& process, const Node& node, const Refusal& refusal) {
+  const StringRef system =
+      process.target.platform == Platform::Unknown && process.target.format == Format::Elf
+          ? "glibc"
+          : process.target.systemName();
   const std::string by = !refusal.onlyBy.empty() ? refusal.onlyBy
                          : refusal.from          ? cat(system, " ", refusal.from.str(), " and later")
                                                  : cat("every release of ", system);
-  const bool byAll = refusal.atHand || (refusal.onlyBy.empty() && (!floor || floor >= refusal.from));
-  Finding finding = unit.about(byAll ? kRefused : kRefusedBySome, node, {by});
+  Finding finding = refusal.hazard.empty() ? verdict.about(kRefused, node, {by})
+                                           : verdict.about(kMayBeRefused, node, {refusal.hazard});
   const Cause& topic =
       *llvm::find_if(refusalCauses(), [&](const Cause& cause) { return cause.name == refusal.cause; });
   finding.cause = refusal.cause;
@@ -36,42 +35,50 @@ Finding refused(const Unit& unit, const Trial& trial, const Node& node, const Re
   finding.details = {{"found", refusal.found},
                      {"cause", cat(asLine(topic.meaning), " [", refusal.cause, "]")}};
   finding.fix = asLine(topic.fix);
-  finding.group = cat(refusal.cause, by);
+  finding.group = cat(refusal.cause, finding.headline);
   return finding;
 }
 
-void checkElfLoad(const Unit& unit, const Trial& trial, Findings& findings) {
-  const bool musl = trial.target.platform == Platform::Musl;
-  const Image& root = *trial.root().image;
-  const Version claimed = floorOf(trial, root, musl ? Runtime::Musl : Runtime::Glibc);
+/// Whether the root is an executable with the name of a module, which a host will try to open.
+bool isProgramAsModule(const Deployment& deployment, const LoadResult& process) {
+  const Node& root = process.root();
+  const StringRef name = fileName(root.place.path);
+  if (root.image->kind != ImageKind::Executable || !inTable("*.so *.node", name)) return false;
+  return name.contains(".cpython-") || inTable("*.abi3.so *.node", name) ||
+         !deployment.preloaded.files.empty() || !deployment.preloaded.runtimes.empty() ||
+         process.entry->plugin || runtimeOfModule(*root.image, root.place.path) != nullptr;
+}
+
+void checkElfLoad(const Verdict& verdict, const LoadResult& process, Findings& findings) {
+  const bool musl = process.target.platform == Platform::Musl;
+  const Image& root = *process.root().image;
+  const Version claimed =
+      minimumVersion(verdict.deployment, process, process.root(), musl ? Runtime::Musl : Runtime::Glibc);
   // A static executable relocates itself.
   if (root.kind == ImageKind::Executable && root.elf.interpreter.empty() && root.dependencies.empty()) return;
   std::vector<Refusal> refusals =
-      (musl ? muslRefusals : glibcRefusals)(trial, trial.load, isOpenedAtRunTime(unit, trial), claimed);
-  if (!musl && isProgramAsModule(unit, trial)) {
+      (musl ? muslRefusals : glibcRefusals)(process, process.load, process.isOpened(), claimed);
+  if (!musl && isProgramAsModule(verdict.deployment, process)) {
     refusals.push_back(glibcRefusalOfProgram(root));
-    refusals.back().node = trial.rootIndex();
+    refusals.back().node = process.rootIndex();
   }
   for (Refusal& refusal : refusals) {
-    if (refusal.cause == "version-of-unloaded-library" && unit.together && !trial.hostKnown)
-      refusal.onlyBy = cat("a program that has not loaded ", refusal.library);
+    if (refusal.cause == "version-of-unloaded-library" && process.host.kind == Host::Kind::Unknown)
+      refusal.hazard = cat("in a program that has not loaded ", refusal.library);
     // What is too much for a process is no one library's fault if that is the system's.
-    const Node& node = trial.nodes[refusal.node].system ? trial.root() : trial.nodes[refusal.node];
-    findings.push_back(refused(unit, trial, node, refusal, claimed ? claimed : glibcAtHand(trial)));
+    const Node& node = process.nodes[refusal.node].system ? process.root() : process.nodes[refusal.node];
+    findings.push_back(refused(verdict, process, node, refusal));
   }
 }
 
-void checkRefusals(const Unit& unit, Findings& findings) {
-  for (const auto& [trial, node] : unit.ownImages()) {
-    const Image& image = *node->image;
-    for (const Refusal& refusal : dyldRefusals(image)) {
-      const Version floor = floorOf(*trial, image, runtimeOf(image.format, image.platform()));
-      findings.push_back(refused(unit, *trial, *node, refusal, floor ? floor : image.minOs));
-    }
+void checkRefusals(const Verdict& verdict, Findings& findings) {
+  for (const auto& [process, node] : verdict.ownImages) {
+    for (const Refusal& refusal : dyldRefusals(*node->image))
+      findings.push_back(refused(verdict, *process, *node, refusal));
   }
-  for (const Trial& trial : unit.trials) {
-    if (trial.target.format == Format::Elf && isLinux(trial.target.platform))
-      checkElfLoad(unit, trial, findings);
+  for (const LoadResult& process : verdict.processes) {
+    if (process.target.format == Format::Elf && isLinux(process.target.platform))
+      checkElfLoad(verdict, process, findings);
   }
 }
 
@@ -79,7 +86,7 @@ void checkRefusals(const Unit& unit, Findings& findings) {
 
 const Rule kLoadRefused = {
     .name = "load-refused",
-    .severity = "error; warning if only some of the systems that it claims refuse it",
+    .severity = "error; warning if it depends on the CPU, or on what else the process has loaded",
     .meaning =
         "The loader rejects the file itself. The finding says which check it fails, and from which release.",
     .example =

@@ -10,19 +10,21 @@ namespace {
 constexpr Fault kNewerThanItsUser = {kMinOsTooNew, Severity::Warning, "should run on {} but needs {}"};
 
 /// What an ELF file needs of glibc is only the newest version among its symbols.
-bool isToldBySymbols(const Trial& trial, const Node& node) {
+bool isToldBySymbols(const LoadResult& process, const Node& node) {
   const auto isOwn = [&](const auto& entry) {
-    return &trial.nodes[entry.node] == &node && entry.ruling.runtime == Runtime::Glibc &&
-           entry.ruling.reason == Reason::TooNew;
+    return &process.nodes[entry.node] == &node && entry.release.runtime == Runtime::Glibc;
   };
-  return llvm::any_of(trial.rulings, isOwn) || llvm::any_of(trial.shortfalls, isOwn);
+  return llvm::any_of(process.shortfalls, isOwn) ||
+         llvm::any_of(process.imports, [&](const UnboundImport& unbound) {
+           return unbound.status == ImportStatus::TooNew && isOwn(unbound);
+         });
 }
 
 }  // namespace
 
-const Fault& tooNewFault(const Unit& unit, const Node& node) {
-  const bool firm = unit.environment.selfContained || unit.build == nullptr ||
-                    isOfBuild(*unit.build, unit.placeOf(node).path);
+const Fault& tooNewFault(const Verdict& verdict, const Node& node) {
+  const bool firm = verdict.deployment.layers.selfContained || verdict.deployment.build == nullptr ||
+                    isOfBuild(*verdict.deployment.build, verdict.deployment.placeOf(node).path);
   return firm ? kTooNew : kPrebuiltTooNew;
 }
 
@@ -45,14 +47,15 @@ void describeTooNew(const Image& image, const std::string& culprit, Version floo
                     : cat("build it with the deployment target ", floor.str(), ", or raise yours");
 }
 
-void checkMinOs(const Unit& unit, Findings& findings) {
-  for (const auto& [trial, node] : unit.ownImages()) {
-    const Place& place = unit.placeOf(*node);
-    const Target target = targetOf(*node->image, unit.claims);
-    if (fitOf(*node->image, target).tooNew != nullptr && !isToldBySymbols(*trial, *node)) {
+void checkMinOs(const Verdict& verdict, Findings& findings) {
+  for (const auto& [process, node] : verdict.ownImages) {
+    const Place& place = verdict.deployment.placeOf(*node);
+    const Target target = targetOf(*node->image, verdict.deployment.system);
+    if (fitOf(*node->image, target).tooNew != nullptr && !isToldBySymbols(*process, *node)) {
       Finding finding =
-          unit.about(tooNewFault(unit, *node), *node, {target.floor.str(), minOsOf(*node->image)});
-      describeTooNew(*node->image, place.display(), target.floor, unit.build, place.path, finding);
+          verdict.about(tooNewFault(verdict, *node), *node, {target.floor.str(), minOsOf(*node->image)});
+      describeTooNew(*node->image, place.display(), target.floor, verdict.deployment.build, place.path,
+                     finding);
       finding.group = cat(finding.headline, finding.fix);
       findings.push_back(std::move(finding));
     }
@@ -60,12 +63,12 @@ void checkMinOs(const Unit& unit, Findings& findings) {
     if (target.floor || node->image->format != Format::MachO) continue;
     for (const Edge& edge : node->edges) {
       if (!edge.node) continue;
-      const Node& library = trial->nodes[*edge.node];
+      const Node& library = process->nodes[*edge.node];
       if (library.system || fitOf(*library.image, {.floor = node->image->minOs}).tooNew == nullptr) continue;
       Finding finding =
-          unit.about(kNewerThanItsUser, *node, {node->image->minOs.str(), minOsOf(*library.image)});
-      describeTooNew(*library.image, unit.placeOf(library).display(), node->image->minOs, unit.build,
-                     library.place.path, finding);
+          verdict.about(kNewerThanItsUser, *node, {node->image->minOs.str(), minOsOf(*library.image)});
+      describeTooNew(*library.image, verdict.deployment.placeOf(library).display(), node->image->minOs,
+                     verdict.deployment.build, library.place.path, finding);
       finding.library = edge.name;
       finding.group = cat(edge.name, finding.headline);
       findings.push_back(std::move(finding));

@@ -9,7 +9,7 @@ inline constexpr Fault kTooNew = {kMinOsTooNew, Severity::Error, "should run on 
 inline constexpr Fault kPrebuiltTooNew = {kMinOsTooNew, Severity::Warning, "should run on {} but needs {}"};
 
 /// A prebuilt library in a build is only a warning: the user's system may bring its own copy.
-const Fault& tooNewFault(const Unit& unit, const Node& node);
+const Fault& tooNewFault(const Verdict& verdict, const Node& node);
 
 /// Whether a build made a file, so that it can make it again for the floor.
 bool isOfBuild(const Build& build, const std::string& path);

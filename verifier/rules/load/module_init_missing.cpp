@@ -26,9 +26,9 @@ std::vector<EntryPoint> entryPointsLike(const Image& image, StringRef patterns) 
   return found;
 }
 
-Finding missingEntry(const Fault& fault, const Unit& unit, const Node& node, const std::string& wanted,
+Finding missingEntry(const Fault& fault, const Verdict& verdict, const Node& node, const std::string& wanted,
                      const std::vector<EntryPoint>& others) {
-  Finding finding = unit.about(fault, node);
+  Finding finding = verdict.about(fault, node);
   finding.symbol = wanted;
   finding.rawSymbol = decorated(node.image->format, wanted);
   finding.details = {{"needs", cat("to export ", wanted)}};
@@ -45,16 +45,18 @@ Finding missingEntry(const Fault& fault, const Unit& unit, const Node& node, con
   return finding;
 }
 
-void checkPythonModule(const Unit& unit, const Trial& trial, const Node& node, Findings& findings) {
+void checkPythonModule(const Verdict& verdict, const LoadResult& process, const Node& node,
+                       Findings& findings) {
   const Image& image = *node.image;
-  const std::string& path = unit.placeOf(node).path;
+  const std::string& path = verdict.deployment.placeOf(node).path;
   const StringRef name = fileName(path);
   const bool tagged =
       name.contains(".cpython-3") || name.contains(".pypy3") || inTable("*.abi3.so *.pyd", name);
-  const bool usesPython = llvm::any_of(unit.store().imports(image).list, [&](const Import& import) {
+  const bool usesPython = llvm::any_of(verdict.store().imports(image).list, [&](const Import& import) {
     return inTable("Py* _Py*", undecorated(image.format, import.name));
   });
-  if (!tagged && (!name.ends_with(".so") || name.starts_with("lib") || &node != &trial.root() || !usesPython))
+  if (!tagged &&
+      (!name.ends_with(".so") || name.starts_with("lib") || &node != &process.root() || !usesPython))
     return;
 
   const std::string module = moduleName(path);
@@ -71,16 +73,16 @@ void checkPythonModule(const Unit& unit, const Trial& trial, const Node& node, F
   // Such a file may be meant for ctypes, and one with a plain name may be renamed when it is installed.
   const bool unsure = !tagged || (others.empty() && !usesPython);
   findings.push_back(
-      missingEntry(unsure ? kMayBeNoModule : kNoEntryPoint, unit, node, cat("PyInit_", module), others));
+      missingEntry(unsure ? kMayBeNoModule : kNoEntryPoint, verdict, node, cat("PyInit_", module), others));
 }
 
 // An older addon exports nothing: it registers itself from a static constructor.
-void checkNodeModule(const Unit& unit, const Node& node, Findings& findings) {
+void checkNodeModule(const Verdict& verdict, const Node& node, Findings& findings) {
   const Image& image = *node.image;
-  if (!StringRef(unit.placeOf(node).path).ends_with(".node") ||
+  if (!StringRef(verdict.deployment.placeOf(node).path).ends_with(".node") ||
       image.exports(decorated(image.format, "napi_register_module_v1")))
     return;
-  if (llvm::any_of(unit.store().imports(image).list, [&](const Import& import) {
+  if (llvm::any_of(verdict.store().imports(image).list, [&](const Import& import) {
         return inTable("napi_module_register node_module_register", undecorated(image.format, import.name));
       })) {
     return;
@@ -93,19 +95,19 @@ void checkNodeModule(const Unit& unit, const Node& node, Findings& findings) {
     return;
   if (llvm::none_of(
           others, [](const EntryPoint& entry) { return entry.exported && !entry.name.starts_with("_Z"); })) {
-    findings.push_back(missingEntry(kNoEntryPoint, unit, node, "napi_register_module_v1", others));
+    findings.push_back(missingEntry(kNoEntryPoint, verdict, node, "napi_register_module_v1", others));
   }
 }
 
-void checkEntryPoints(const Unit& unit, Findings& findings) {
-  for (const auto& [trial, node] : unit.ownImages()) {
-    const StringRef name = fileName(unit.placeOf(*node).path);
+void checkEntryPoints(const Verdict& verdict, Findings& findings) {
+  for (const auto& [process, node] : verdict.ownImages) {
+    const StringRef name = fileName(verdict.deployment.placeOf(*node).path);
     if (node->image->kind == ImageKind::Executable) continue;
     if (inTable("*.so *.pyd", name) &&
         (!name.starts_with("lib") || name.count('.') > 1 || name.ends_with(".pyd"))) {
-      checkPythonModule(unit, *trial, *node, findings);
+      checkPythonModule(verdict, *process, *node, findings);
     }
-    checkNodeModule(unit, *node, findings);
+    checkNodeModule(verdict, *node, findings);
   }
 }
 

@@ -8,17 +8,18 @@ namespace {
 
 constexpr Fault kMixedCLibraries = {kPlatformMismatch, Severity::Error, "mixes C libraries in a {} process"};
 
-void checkPlatforms(const Unit& unit, Findings& findings) {
-  for (const Trial& trial : unit.trials) {
-    const Platform platform = trial.target.platform;
+void checkPlatforms(const Verdict& verdict, Findings& findings) {
+  for (const LoadResult& process : verdict.processes) {
+    const Platform platform = process.target.platform;
     if (platform != Platform::Glibc && platform != Platform::Musl) continue;
-    for (const Node& node : trial.nodes) {
+    for (const Node& node : process.nodes) {
       if (node.host || node.system || fitOf(*node.image, {.platform = platform}).otherSystem == nullptr)
         continue;
-      const bool isRoot = &node == &trial.root();
-      Finding finding = unit.about(kMixedCLibraries, isRoot ? node : trial.nodes[node.loadedBy.value_or(0)],
-                                   {platformName(platform).str()});
-      const BuildTarget* owner = unit.ownerOf(node.place);
+      const bool isRoot = &node == &process.root();
+      Finding finding =
+          verdict.about(kMixedCLibraries, isRoot ? node : process.nodes[node.loadedBy.value_or(0)],
+                        {platformName(platform).str()});
+      const BuildTarget* owner = verdict.deployment.ownerOf(node.place);
       finding.library = fileName(node.place.path);
       finding.details = {
           {"found", cat(describe(node.place, owner), ", built for ", node.image->systemName())}};

@@ -51,17 +51,18 @@ const Fault* segmentFault(const Image& image, uint64_t page) {
   return nullptr;
 }
 
-void checkSegments(const Unit& unit, Findings& findings) {
-  for (const auto& [trial, node] : unit.ownImages()) {
-    const Target& target = trial->target;
+void checkSegments(const Verdict& verdict, Findings& findings) {
+  for (const auto& [process, node] : verdict.ownImages) {
+    const Target& target = process->target;
     const uint64_t page = largestPage(*node->image, target.platform);
     const Fault* fault = segmentFault(*node->image, page);
     if (fault == nullptr || isFirmware(*node->image)) continue;
     // Google Play asks for it from Android 15, which is API level 35.
     const bool required =
-        target.platform == Platform::Android && (unit.claims.android || target.floor >= Version{{35}});
-    Finding finding = unit.about(fault == &kSmallPages && required ? kSmallPagesOnAndroid : *fault, *node,
-                                 {cat(page / 1024)});
+        target.platform == Platform::Android &&
+        (verdict.deployment.system.platform == Platform::Android || target.floor >= Version{{35}});
+    Finding finding = verdict.about(fault == &kSmallPages && required ? kSmallPagesOnAndroid : *fault, *node,
+                                    {cat(page / 1024)});
     finding.fix =
         fault == &kSmallPages
             ? cat("link with -Wl,-z,max-page-size=", page)

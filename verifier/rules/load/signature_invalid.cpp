@@ -7,11 +7,11 @@ namespace {
 
 constexpr Fault kBadSignature = {kSignatureInvalid, Severity::Error, "will be killed when it is loaded"};
 
-void checkSignatures(const Unit& unit, Findings& findings) {
-  if (unit.build != nullptr && unit.build->signsLater) return;
+void checkSignatures(const Verdict& verdict, Findings& findings) {
+  if (verdict.deployment.build != nullptr && verdict.deployment.build->signsLater) return;
   std::vector<const Node*> nodes;
   std::vector<const Image*> images;
-  for (const auto& [trial, node] : unit.ownImages()) {
+  for (const auto& [process, node] : verdict.ownImages) {
     const Image& image = *node->image;
     if (image.format != Format::MachO || !inTable("arm64 arm64e", image.arch)) continue;
     if (!image.macho.signature && !image.runsOn(Platform::MacOs)) continue;
@@ -21,7 +21,7 @@ void checkSignatures(const Unit& unit, Findings& findings) {
   const Strings problems = signatureProblems(images);
   for (const auto& [node, problem] : llvm::zip(nodes, problems)) {
     if (problem.empty()) continue;
-    Finding finding = unit.about(kBadSignature, *node);
+    Finding finding = verdict.about(kBadSignature, *node);
     finding.details = {{"cause", problem}};
     finding.fix = "sign it after the last step that changes it: codesign --force --sign - FILE";
     finding.group = "signature";

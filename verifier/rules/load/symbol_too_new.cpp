@@ -1,20 +1,19 @@
 // min-os-too-new for symbols: the builder's system or headers were newer than the floor. One entry of the
 // report tells all that a file needs of one runtime.
-#include "plan/floors.h"
-#include "plan/settle.h"
 #include "rules/load/min_os_too_new.h"
 #include "rules/rules.h"
 #include "target/system_libraries.h"
+#include "verdict/minimum_versions.h"
 
 namespace linkproof {
 namespace {
 
-std::string whenItCame(const Ruling& ruling) {
-  return cat(ruling.after ? "something newer than " : "", describeRelease(ruling.runtime, ruling.release));
+std::string whenItCame(const Release& gained) {
+  return cat(gained.after ? "something newer than " : "", describeRelease(gained.runtime, gained.number));
 }
 
-std::string adviceFor(const Ruling& newest, Version floor, bool ofLibcxx) {
-  const std::string release = newest.after ? "" : cat(" to ", releaseNumber(newest.runtime, newest.release));
+std::string adviceFor(const Release& newest, Version floor, bool ofLibcxx) {
+  const std::string release = newest.after ? "" : cat(" to ", releaseNumber(newest.runtime, newest.number));
   switch (newest.runtime) {
     case Runtime::Glibc:
     case Runtime::Musl:
@@ -36,21 +35,21 @@ std::string adviceFor(const Ruling& newest, Version floor, bool ofLibcxx) {
 
 /// What one image needs of one runtime, above its floor.
 struct Excess {
-  const Trial* trial = nullptr;
+  const LoadResult* process = nullptr;
   const Node* user = nullptr;
-  std::vector<std::pair<const Ruling*, Finding>> parts;
+  std::vector<std::pair<const Release*, Finding>> parts;
 };
 
 /// "glibc 2.34: pthread_join and 3 more", for the newest few releases.
 std::vector<Detail> byRelease(const Excess& excess) {
   constexpr size_t kReleasesShown = 4;
   std::map<std::tuple<Version, bool, std::string>, Strings, std::greater<>> names;
-  for (const auto& [ruling, finding] : excess.parts) {
-    const std::string title = ruling->runtime == Runtime::Libstdcxx && !finding.aspect.empty()
+  for (const auto& [gained, finding] : excess.parts) {
+    const std::string title = gained->runtime == Runtime::Libstdcxx && !finding.aspect.empty()
                                   ? finding.aspect
-                                  : whenItCame(*ruling);
-    names[{ruling->release, ruling->after, title}].push_back(finding.symbol.empty() ? finding.aspect
-                                                                                    : finding.symbol);
+                                  : whenItCame(*gained);
+    names[{gained->number, gained->after, title}].push_back(finding.symbol.empty() ? finding.aspect
+                                                                                   : finding.symbol);
   }
   std::vector<Detail> details;
   for (auto& [release, symbols] : names) {
@@ -62,18 +61,18 @@ std::vector<Detail> byRelease(const Excess& excess) {
   return details;
 }
 
-void report(const Unit& unit, Excess& excess, Findings& findings) {
-  const Ruling& newest = *llvm::max_element(excess.parts, [](const auto& left, const auto& right) {
-                            return std::pair(left.first->release, left.first->after) <
-                                   std::pair(right.first->release, right.first->after);
-                          })->first;
-  const Version floor = floorOf(*excess.trial, *excess.user->image, newest.runtime);
+void report(const Verdict& verdict, Excess& excess, Findings& findings) {
+  const Release& newest = *llvm::max_element(excess.parts, [](const auto& left, const auto& right) {
+                             return std::pair(left.first->number, left.first->after) <
+                                    std::pair(right.first->number, right.first->after);
+                           })->first;
+  const Version floor = minimumVersion(verdict.deployment, *excess.process, *excess.user, newest.runtime);
   const bool ofLibcxx =
       llvm::any_of(excess.parts, [](const auto& part) { return isStandardCxx(part.second.rawSymbol); });
-  const Finding whole = unit.about(tooNewFault(unit, *excess.user), *excess.user,
-                                   {describeRelease(newest.runtime, floor), whenItCame(newest)});
+  const Finding whole = verdict.about(tooNewFault(verdict, *excess.user), *excess.user,
+                                      {describeRelease(newest.runtime, floor), whenItCame(newest)});
   const std::vector<Detail> releases = byRelease(excess);
-  for (auto& [ruling, finding] : excess.parts) {
+  for (auto& [gained, finding] : excess.parts) {
     finding.headline = whole.headline;
     finding.details = {
         {"needs", cat(finding.symbol, finding.symbol.empty() || finding.aspect.empty() ? "" : "@",
@@ -87,28 +86,28 @@ void report(const Unit& unit, Excess& excess, Findings& findings) {
 
 }  // namespace
 
-void checkNewSymbols(const Unit& unit, Findings& findings) {
-  std::map<std::pair<decltype(unit.keyOf({})), Runtime>, Excess> excesses;
-  const auto add = [&](const Trial& trial, const Node& user, const Ruling& ruling, Finding finding) {
-    const auto entry = excesses.try_emplace({unit.keyOf(user), ruling.runtime}, Excess{&trial, &user}).first;
-    entry->second.parts.emplace_back(&ruling, std::move(finding));
+void checkNewSymbols(const Verdict& verdict, Findings& findings) {
+  std::map<std::pair<Deployment::ImageKey, Runtime>, Excess> excesses;
+  const auto add = [&](const LoadResult& process, const Node& user, const Release& gained, Finding finding) {
+    const auto entry =
+        excesses.try_emplace({verdict.deployment.keyOf(user), gained.runtime}, Excess{&process, &user}).first;
+    entry->second.parts.emplace_back(&gained, std::move(finding));
   };
-  for (const auto& [index, open] : llvm::enumerate(unit.openImports)) {
-    if (open.ruling.reason != Reason::TooNew) continue;
-    Finding finding = aboutImport(unit, open, tooNewFault(unit, open.user()));
-    finding.import = index;
-    add(*open.trial, open.user(), open.ruling, std::move(finding));
+  for (const UnboundImport& unbound : verdict.imports) {
+    if (unbound.status == ImportStatus::TooNew)
+      add(*unbound.process, unbound.user(), unbound.release,
+          verdict.about(tooNewFault(verdict, unbound.user()), unbound));
   }
-  for (const auto& [trial, node] : unit.ownImages()) {
-    for (const auto& [index, version, ruling] : trial->shortfalls) {
-      if (&trial->nodes[index] != node || ruling.reason != Reason::TooNew) continue;
-      Finding finding = unit.about(tooNewFault(unit, *node), *node);
-      finding.library = ruling.library;
+  for (const auto& [process, node] : verdict.ownImages) {
+    for (const auto& [index, version, library, gained] : process->shortfalls) {
+      if (&process->nodes[index] != node || version.empty()) continue;
+      Finding finding = verdict.about(tooNewFault(verdict, *node), *node);
+      finding.library = library;
       finding.aspect = version;
-      add(*trial, *node, ruling, std::move(finding));
+      add(*process, *node, gained, std::move(finding));
     }
   }
-  for (auto& [key, excess] : excesses) report(unit, excess, findings);
+  for (auto& [key, excess] : excesses) report(verdict, excess, findings);
 }
 
 }  // namespace linkproof

@@ -1,22 +1,21 @@
-// Turns the fates of imports into findings: one for each that is missing, and for those that could not be
-// told, one for each file and reason.
-#include <map>
+#include "rules/load/symbol_unresolved.h"
 
-#include "image/demangle.h"
-#include "plan/settle.h"
-#include "rules/rules.h"
+#include <map>
 
 namespace linkproof {
 namespace {
 
-constexpr Fault kHostUnknown = {kUnderlinked, Severity::Warning, "leaves {} to a host that is not known"};
+constexpr Fault kSymbolMissing = {kSymbolUnresolved, Severity::Error, "will not load"};
+constexpr Fault kDelayedSymbolMissing = {kSymbolUnresolved, Severity::Warning,
+                                         "will fail at a call into a delay-loaded DLL"};
 constexpr Fault kSymbolsUnseen = {kSymbolUnresolved, Severity::Unverified,
                                   "has {} that could not be checked"};
+constexpr Fault kLeftToProgram = {kUnderlinked, Severity::Warning, "leaves {} to the program that loads it"};
 
-constexpr size_t kNamesShown = 6;
-
-Finding unresolved(const Unit& unit, const OpenImport& open) {
-  Finding finding = missingSymbol(unit, open);
+Finding missingSymbol(const Verdict& verdict, const UnboundImport& unbound) {
+  const Edge* edge = namedEdge(unbound.user(), *unbound.import);
+  Finding finding =
+      verdict.about(edge != nullptr && edge->delayed ? kDelayedSymbolMissing : kSymbolMissing, unbound);
   finding.details = {{"needs", cat(finding.symbol, finding.aspect.empty() ? "" : "@", finding.aspect)}};
   if (!finding.library.empty()) {
     finding.details.push_back({"in", cat(finding.library, ", which does not export it")});
@@ -25,76 +24,81 @@ Finding unresolved(const Unit& unit, const OpenImport& open) {
   } else {
     finding.fix =
         "define it, or link the library that does; if the program that loads this file provides it, name "
-        "that as its host";
+        "that with --host";
   }
   return finding;
 }
 
-StringRef whyUntold(Reason reason) {
-  if (reason == Reason::LibraryIgnored) return ", perhaps, whose absence is ignored";
-  return reason == Reason::PastTables ? ", in a release that the built-in tables do not know"
-                                      : ", which is not at hand";
-}
-
-StringRef whatWouldSettle(Reason reason) {
-  switch (reason) {
-    case Reason::HostUnknown:
-      return "link the libraries that define them, or name the program that loads it with --host";
-    case Reason::HostUnseen:
-      return "name the executable with --host";
-    case Reason::FrameworkUnseen:
-      return "link the frameworks that define them, with -framework";
-    case Reason::LibraryIgnored:
-      return "give that library's directory with --library-path, or name its symbols with --allow-undefined";
+/// The unseen thing that may supply an import, and what would settle it.
+std::pair<std::string, StringRef> doubtAbout(const UnboundImport& unbound) {
+  constexpr StringRef kGiveSysroot = "give the target system's root or SDK with --sysroot";
+  switch (unbound.status) {
+    case ImportStatus::LeftToProgram:
+      return {"", "link the libraries that define them, or name the program that loads it with --host"};
+    case ImportStatus::InUnseenHost:
+      return {"its host, whose file was not given", "name the executable with --host"};
+    case ImportStatus::InFramework:
+      return {"a framework, perhaps, that it does not link and the process has loaded",
+              "link the frameworks that define them, with -framework"};
+    case ImportStatus::InPartialLayer:
+      return {cat("perhaps ", unbound.library), "name that package with --host"};
+    case ImportStatus::InLaterRelease:
+      return {cat(unbound.library, ", in a release that the built-in tables do not know"), kGiveSysroot};
     default:
-      return "give the target's root or SDK with --sysroot";
+      const bool isMissing = unbound.process->statusOf(*unbound.suppliers.front()) == LibraryStatus::Missing;
+      return {cat("perhaps ", unbound.library, ", which was not found"),
+              isMissing ? "give that library's directory with --library-path, or name its symbols with "
+                          "--allow-undefined"
+                        : kGiveSysroot};
   }
 }
 
-/// For the imports of one image that share a ruling.
-Finding untold(const Unit& unit, const std::vector<const OpenImport*>& batch) {
-  const Node& user = batch.front()->user();
-  const Reason reason = batch.front()->ruling.reason;
-  const std::string& library = batch.front()->ruling.library;
-  Finding finding = reason == Reason::HostUnknown
-                        ? unit.about(kHostUnknown, user, {counted(batch.size(), "symbol")})
-                        : unit.about(kSymbolsUnseen, user, {counted(batch.size(), "import")});
-  finding.library = library;
-  for (const OpenImport* open : batch) {
-    finding.symbols.push_back(sourceName(user.image->format, rawNameOf(*open->import)));
-    for (const Acceptance* entry : open->acceptedBy) addOnce(finding.acceptedBy, entry);
-    if (reason == Reason::HostUnknown)
-      finding.leftToHost.push_back(static_cast<size_t>(open - unit.openImports.data()));
+void checkSymbols(const Verdict& verdict, Findings& findings) {
+  for (const UnboundImport& unbound : verdict.imports) {
+    if (std::optional<Finding> finding = unresolvedSymbol(verdict, unbound))
+      findings.push_back(std::move(*finding));
   }
-  llvm::sort(finding.symbols);
-  finding.details = {{"needs", abridged(finding.symbols, kNamesShown)}};
-  if (reason == Reason::FrameworkUnseen) {
-    finding.details.push_back(
-        {"from", "a framework, perhaps, that it does not link and the process has loaded"});
-  } else if (reason != Reason::HostUnknown) {
-    finding.details.push_back({"from", cat(library.empty() ? "its host" : library, whyUntold(reason))});
-  }
-  finding.fix = finding.group = whatWouldSettle(reason);
-  return finding;
-}
-
-void checkSymbols(const Unit& unit, Findings& findings) {
-  std::map<std::tuple<decltype(unit.keyOf({})), Reason, StringRef, bool>, std::vector<const OpenImport*>>
-      batches;
-  for (const auto& [index, open] : llvm::enumerate(unit.openImports)) {
-    const Reason reason = open.ruling.reason;
-    if (reason >= Reason::NotExported) {
-      findings.push_back(unresolved(unit, open));
-      findings.back().import = index;
-    } else if (fateOf(reason) == Fate::Unverified) {
-      batches[{unit.keyOf(open.user()), reason, open.ruling.library, open.acceptedBy.empty()}].push_back(
-          &open);
-    }
-  }
-  for (const auto& [key, batch] : batches) findings.push_back(untold(unit, batch));
 }
 
 }  // namespace
+
+std::optional<Finding> unresolvedSymbol(const Verdict& verdict, const UnboundImport& unbound) {
+  if (unbound.behindMissingLibrary) return std::nullopt;
+  if (unbound.status == ImportStatus::NotExported || unbound.status == ImportStatus::Incurable)
+    return missingSymbol(verdict, unbound);
+  if (fateOf(unbound.status) != Fate::Unverified) return std::nullopt;
+  Finding finding =
+      verdict.about(unbound.status == ImportStatus::LeftToProgram ? kLeftToProgram : kSymbolsUnseen, unbound);
+  finding.aspect.clear();
+  return finding;
+}
+
+void joinDoubtfulSymbols(const Verdict& verdict, Findings& findings) {
+  constexpr size_t kNamesShown = 6;
+  std::map<std::tuple<std::string, std::string, ImportStatus, std::string, bool>, Finding> joined;
+  llvm::erase_if(findings, [&](const Finding& one) {
+    const ImportStatus status =
+        one.imports.empty() ? ImportStatus::Bound : verdict.imports[one.imports.front()].status;
+    if (fateOf(status) != Fate::Unverified) return false;
+    const auto [all, isNew] =
+        joined.try_emplace({one.file, one.arch, status, one.library, one.acceptedBy.empty()}, one);
+    all->second.symbols.push_back(one.symbol);
+    if (!isNew) all->second.imports.push_back(one.imports.front());
+    for (const Acceptance* entry : one.acceptedBy) addOnce(all->second.acceptedBy, entry);
+    return true;
+  });
+  for (auto& [key, finding] : joined) {
+    const auto [source, fix] = doubtAbout(verdict.imports[finding.imports.front()]);
+    finding.headline.replace(finding.headline.find("{}"), 2,
+                             counted(finding.symbols.size(), source.empty() ? "symbol" : "import"));
+    finding.symbol = finding.rawSymbol = "";
+    llvm::sort(finding.symbols);
+    finding.details = {{"needs", abridged(finding.symbols, kNamesShown)}};
+    if (!source.empty()) finding.details.push_back({"from", source});
+    finding.fix = finding.group = fix;
+    findings.push_back(std::move(finding));
+  }
+}
 
 const Rule kSymbolUnresolved = {
     .name = "symbol-unresolved",
@@ -110,7 +114,7 @@ const Rule kSymbolUnresolved = {
 const Rule kUnderlinked = {
     .name = "underlinked",
     .severity = "warning",
-    .meaning = "A library that nothing at hand loads leaves symbols to a host that is not known.",
+    .meaning = "A plugin leaves symbols to the program that loads it, and that program was not given.",
     .example = "A plugin in a directory calls back into a program that is not there.",
     .fix = "Link the libraries that it uses, or name its host with `--host`."};
 

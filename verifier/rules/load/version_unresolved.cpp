@@ -18,17 +18,21 @@ StringRef newestLike(StringRef wanted, const Image& library) {
   return newest.second;
 }
 
-void checkVersions(const Unit& unit, Findings& findings) {
-  for (const Trial& trial : unit.trials) {
-    for (const auto& [index, need, provider] : trial.missingVersions) {
-      const Node& user = trial.nodes[index];
-      const Node& library = trial.nodes[provider];
-      Finding finding = unit.about(kVersionMissing, user);
+void checkVersions(const Verdict& verdict, Findings& findings) {
+  for (const LoadResult& process : verdict.processes) {
+    for (const auto& [index, need, provider] : process.missingVersions) {
+      const Node& user = process.nodes[index];
+      const Node& library = process.nodes[provider];
+      Finding finding = verdict.about(kVersionMissing, user);
       finding.library = need->library;
       finding.symbol = finding.rawSymbol = need->version;
       Strings symbols;
-      for (const Import& import : unit.store().imports(*user.image).list) {
+      for (const Import& import : verdict.store().imports(*user.image).list) {
         if (import.version == need->version) symbols.push_back(symbols.empty() ? demangled(import.name) : "");
+      }
+      for (const auto& [position, unbound] : llvm::enumerate(verdict.imports)) {
+        if (&unbound.user() == &user && unbound.import->version == need->version)
+          finding.imports.push_back(position);
       }
       const StringRef newest = newestLike(need->version, *library.image);
       finding.details = {{"needs", cat("version ", need->version, " of ", need->library,

@@ -7,15 +7,16 @@ namespace linkproof {
 constexpr Fault kMisplacedInApk = {kSegmentMisaligned, Severity::Error,
                                    "cannot be mapped from its package, which does not extract it"};
 
-void checkPlacesInApk(const Unit& unit, Findings& findings) {
-  const auto* apk = dynamic_cast<const AndroidPackage*>(unit.package);
+void checkPlacesInApk(const Verdict& verdict, Findings& findings) {
+  const auto* apk = dynamic_cast<const AndroidPackage*>(verdict.deployment.package);
   if (apk == nullptr || !apk->isInstalled || apk->manifest.extractsLibraries) return;
   for (const Member& member : apk->contents.members) {
     const std::optional<Label> label = apk->labelOf(member.name);
     if (!label || !member.name.ends_with(".so")) continue;
     const uint64_t page = inTable("arm64 x86_64", label->arches.front()) ? 16384 : 4096;
     if (member.storedAt && *member.storedAt % page == 0) continue;
-    Finding& finding = findings.emplace_back(kMisplacedInApk, cat(unit.package->path, "!", member.name), "");
+    Finding& finding =
+        findings.emplace_back(kMisplacedInApk, cat(verdict.deployment.package->path, "!", member.name), "");
     finding.details = {
         {"found", member.storedAt ? cat("it starts at ", *member.storedAt, ", which is no multiple of ", page)
                                   : "it is compressed"}};

@@ -72,9 +72,9 @@ std::vector<Misfit> misfitsOf(const Binary& binary, const Label& label) {
   return misfits;
 }
 
-void holdTo(const Unit& unit, const UnitFile& entry, const Label& label, Findings& findings) {
+void holdTo(const DeployedFile& entry, const Label& label, Findings& findings) {
   for (const Misfit& misfit : misfitsOf(entry.file->binary, label)) {
-    Finding finding = unit.about(*misfit.fault, entry.place, misfit.arch, {misfit.promised});
+    Finding finding = about(*misfit.fault, entry.place, misfit.arch, {misfit.promised});
     finding.aspect = label.source;
     finding.details = {{"label", label.source}, {"found", cat("it is built for ", misfit.found)}};
     finding.fix = cat("build it for ", misfit.promised, ", or label it as ", misfit.found);
@@ -83,29 +83,29 @@ void holdTo(const Unit& unit, const UnitFile& entry, const Label& label, Finding
   }
 }
 
-void checkPackageLabels(const Unit& unit, Findings& findings) {
-  const size_t top = unit.package->installPath("").size();
+void checkPackageLabels(const Verdict& verdict, Findings& findings) {
+  const size_t top = verdict.deployment.package->installPath("").size();
   Findings tolerated;
   bool someSuits = false;
-  for (const UnitFile& entry : unit.files) {
+  for (const DeployedFile& entry : verdict.deployment.files) {
     const std::optional<Label> label =
-        unit.package->labelOf(StringRef(entry.place.path).substr(top).ltrim('/'));
+        verdict.deployment.package->labelOf(StringRef(entry.place.path).substr(top).ltrim('/'));
     const Binary& binary = entry.file->binary;
     if (!label || binary.arches().empty() || binary.images.empty()) continue;
     someSuits = someSuits || misfitsOf(binary, *label).empty();
     const Image& image = binary.images.front();
     const bool isData = label->tolerated &&
                         (image.format != label->system.format || binary.archive || isMultilib(image, *label));
-    if (!isData) holdTo(unit, entry, *label, label->tolerated ? tolerated : findings);
+    if (!isData) holdTo(entry, *label, label->tolerated ? tolerated : findings);
   }
   if (!someSuits) llvm::move(tolerated, std::back_inserter(findings));
 }
 
-void checkBundleIsWhole(const Unit& unit, const AppleBundle& bundle, Findings& findings) {
+void checkBundleIsWhole(const AppleBundle& bundle, Findings& findings) {
   if (!bundle.problem.empty()) findings.push_back(unreadableFile(bundle.list, bundle.problem));
   for (const AppleBundle::Part& part : bundle.parts) {
     if (part.file.type() != EntryType::Absent) continue;
-    Finding finding = unit.about(kLabelWithoutFile, bundle.list, "");
+    Finding finding = about(kLabelWithoutFile, bundle.list, "");
     finding.aspect = StringRef(part.file.path).substr(bundle.list.parent().path.size() + 1);
     finding.details = {{"needs", finding.aspect}};
     finding.fix = "put the file there, or correct Info.plist";
@@ -113,22 +113,22 @@ void checkBundleIsWhole(const Unit& unit, const AppleBundle& bundle, Findings& f
   }
 }
 
-void checkLabels(const Unit& unit, Findings& findings) {
-  if (unit.package != nullptr) checkPackageLabels(unit, findings);
+void checkLabels(const Verdict& verdict, Findings& findings) {
+  if (verdict.deployment.package != nullptr) checkPackageLabels(verdict, findings);
   std::map<Place, AppleBundle> bundles;
-  for (const UnitFile& entry : unit.files) {
-    for (const Label& label : nodeLabels(entry.place.path)) holdTo(unit, entry, label, findings);
+  for (const DeployedFile& entry : verdict.deployment.files) {
+    for (const Label& label : nodeLabels(entry.place.path)) holdTo(entry, label, findings);
     const std::optional<Place> directory = bundleAround(entry.place);
     if (!directory) continue;
     const auto [bundle, isNew] = bundles.try_emplace(*directory);
     if (isNew) bundle->second = readAppleBundle(*directory);
     // A build fills its bundles step by step.
-    if (isNew && unit.build == nullptr) checkBundleIsWhole(unit, bundle->second, findings);
+    if (isNew && verdict.deployment.build == nullptr) checkBundleIsWhole(bundle->second, findings);
     for (const AppleBundle::Part& part : bundle->second.parts) {
       const std::vector<Image>& images = entry.file->binary.images;
       const bool isData =
           entry.place != part.file && !images.empty() && images.front().format != Format::MachO;
-      if (entry.place.isWithin(part.covers) && !isData) holdTo(unit, entry, part.label, findings);
+      if (entry.place.isWithin(part.covers) && !isData) holdTo(entry, part.label, findings);
     }
   }
 }

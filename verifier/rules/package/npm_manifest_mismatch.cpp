@@ -37,24 +37,24 @@ bool admits(const Strings& field, const std::string& value) {
 
 }  // namespace
 
-void checkNpmManifest(const Unit& unit, Findings& findings) {
-  const auto* package = dynamic_cast<const NpmPackage*>(unit.package);
+void checkNpmManifest(const Verdict& verdict, Findings& findings) {
+  const auto* package = dynamic_cast<const NpmPackage*>(verdict.deployment.package);
   if (package == nullptr) return;
   const std::tuple<StringRef, const Strings&, Strings (*)(const Image&)> fields[] = {
       {"os", package->os, osNames}, {"cpu", package->cpu, cpuNames}, {"libc", package->libc, libcNames}};
   for (const auto& [key, field, namesOf] : fields) {
     Findings misfits;
-    const std::vector<const UnitFile*> files = loadableFiles(unit);
-    for (const UnitFile* entry : files) {
+    const std::vector<const DeployedFile*> files = loadableFiles(verdict);
+    for (const DeployedFile* entry : files) {
       Strings names;
       for (const Image& image : entry->file->binary.images) llvm::append_range(names, namesOf(image));
       if (llvm::any_of(names, [&field = field](const std::string& name) { return admits(field, name); }))
         continue;
-      Finding finding = unit.about(kManifestBroken, entry->place, "");
+      Finding finding = about(kManifestBroken, entry->place, "");
       finding.aspect = key;
       finding.details = {{key, llvm::join(field, ", ")}, {"found", cat("it is built for ", names.front())}};
       finding.fix = cat("build it for that, or set \"", key, "\": [\"", names.front(), "\"]");
-      finding.group = cat(unit.package->path, key);
+      finding.group = cat(verdict.deployment.package->path, key);
       misfits.push_back(std::move(finding));
     }
     if (misfits.size() == files.size()) llvm::move(misfits, std::back_inserter(findings));

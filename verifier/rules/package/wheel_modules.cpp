@@ -61,7 +61,7 @@ struct Miss {
   std::string fix;
 };
 
-std::optional<Miss> missOf(const WheelTag& tag, const UnitFile& entry) {
+std::optional<Miss> missOf(const WheelTag& tag, const DeployedFile& entry) {
   const StringRef name = fileName(entry.place.path);
   const std::optional<Suffix> suffix = suffixOf(name);
   if (!suffix) return std::nullopt;
@@ -94,18 +94,18 @@ std::optional<Miss> missOf(const WheelTag& tag, const UnitFile& entry) {
 }  // namespace
 
 // A wheel may hold one build of a module for each Python that its tags name.
-void checkWheelModules(const Unit& unit, Findings& findings) {
-  const auto* wheel = dynamic_cast<const Wheel*>(unit.package);
+void checkWheelModules(const Verdict& verdict, Findings& findings) {
+  const auto* wheel = dynamic_cast<const Wheel*>(verdict.deployment.package);
   if (wheel == nullptr) return;
-  std::map<std::string, std::vector<const UnitFile*>> buildsOfModule;
-  for (const UnitFile* entry : loadableFiles(unit))
+  std::map<std::string, std::vector<const DeployedFile*>> buildsOfModule;
+  for (const DeployedFile* entry : loadableFiles(verdict))
     buildsOfModule[joinPath(parentPath(entry->place.path), fileStem(entry->place.path))].push_back(entry);
   for (const auto& [module, builds] : buildsOfModule) {
     for (const WheelTag& tag : wheel->tags()) {
       const std::optional<Miss> miss = tag.platform == "any" ? std::nullopt : missOf(tag, *builds.front());
-      if (!miss || llvm::any_of(builds, [&](const UnitFile* entry) { return !missOf(tag, *entry); }))
+      if (!miss || llvm::any_of(builds, [&](const DeployedFile* entry) { return !missOf(tag, *entry); }))
         continue;
-      Finding finding = unit.about(kPythonTagBroken, builds.front()->place, "");
+      Finding finding = about(kPythonTagBroken, builds.front()->place, "");
       finding.aspect = cat(tag.python, "-", tag.abi);
       finding.details = {{"tag", tag.str()}, {"found", miss->found}};
       finding.fix = finding.group = miss->fix;

@@ -7,9 +7,9 @@
 namespace linkproof {
 namespace {
 
-bool bundles(const Unit& unit, StringRef library) {
-  return llvm::any_of(unit.files,
-                      [&](const UnitFile& entry) { return fileName(entry.place.path) == library; });
+bool bundles(const Verdict& verdict, StringRef library) {
+  return llvm::any_of(verdict.deployment.files,
+                      [&](const DeployedFile& entry) { return fileName(entry.place.path) == library; });
 }
 
 // In an app Python is one more library, whose names are not global.
@@ -25,30 +25,31 @@ std::optional<std::string> brokenMobileRule(const Image& image, llvm::ArrayRef<I
              image.format == Format::Elf ? "libpython" : "Python.framework");
 }
 
-bool needsOutsideLibraries(const Unit& unit) {
-  return llvm::any_of(unit.trials, std::mem_fn(&Trial::missesLibraries));
+bool needsOutsideLibraries(const Verdict& verdict) {
+  return llvm::any_of(verdict.processes,
+                      [](const LoadResult& process) { return !process.missingLibraries().empty(); });
 }
 
-bool keepsPromises(const Unit& unit, const WheelPlatform& platform) {
-  return llvm::all_of(loadableFiles(unit), [&](const UnitFile* entry) {
+bool keepsPromises(const Verdict& verdict, const WheelPlatform& platform) {
+  return llvm::all_of(loadableFiles(verdict), [&](const DeployedFile* entry) {
     return llvm::none_of(platform.arches, [&](const std::string& arch) {
-      return brokenPromise(unit, *entry, platform, arch).has_value();
+      return brokenPromise(verdict, *entry, platform, arch).has_value();
     });
   });
 }
 
-std::optional<std::string> firstTrue(const Unit& unit, const Strings& tags) {
+std::optional<std::string> firstTrue(const Verdict& verdict, const Strings& tags) {
   for (const std::string& tag : tags) {
     const std::optional<WheelPlatform> platform = parsePlatformTag(tag);
-    if (platform && keepsPromises(unit, *platform)) return tag;
+    if (platform && keepsPromises(verdict, *platform)) return tag;
   }
   return std::nullopt;
 }
 
 // From macOS 11 on, installers know only major versions, so 12.3 needs the tag for 13.
-std::string macTag(const Unit& unit, StringRef name, StringRef oldestArch) {
+std::string macTag(const Verdict& verdict, StringRef name, StringRef oldestArch) {
   Version newest = std::max(oldestMacOs(oldestArch), Version{{10, 9}});
-  for (const UnitFile* entry : loadableFiles(unit)) {
+  for (const DeployedFile* entry : loadableFiles(verdict)) {
     for (const std::string& arch : expandArch(name)) {
       const Image* image = fitOf(entry->file->binary, {.arch = arch, .floor = newest}).tooNew;
       if (image != nullptr) newest = image->minOs;
@@ -58,19 +59,19 @@ std::string macTag(const Unit& unit, StringRef name, StringRef oldestArch) {
   return cat("macosx_", newest.parts[0], "_", newest.parts[1], "_", name);
 }
 
-std::string mobileTag(const std::vector<const UnitFile*>& files, const Image& first) {
+std::string mobileTag(const std::vector<const DeployedFile*>& files, const Image& first) {
   const bool android = first.platform() == Platform::Android;
   Version newest = {{android ? 21U : 13U}};  // the oldest that Python runs on
-  for (const UnitFile* entry : files) newest = std::max(newest, entry->file->binary.images.front().minOs);
+  for (const DeployedFile* entry : files) newest = std::max(newest, entry->file->binary.images.front().minOs);
   if (android) return cat("android_", newest.parts[0], "_", androidAbiTag(first.arch));
   return cat("ios_", newest.parts[0], "_", newest.parts[1], "_", first.arch,
              first.platform() == Platform::Ios ? "_iphoneos" : "_iphonesimulator");
 }
 
-Strings linuxTags(const Unit& unit, StringRef arch) {
+Strings linuxTags(const Verdict& verdict, StringRef arch) {
   const StringRef name = linuxArchTag(arch);
   Strings tags;
-  if (!needsOutsideLibraries(unit)) {
+  if (!needsOutsideLibraries(verdict)) {
     for (const unsigned minor : manylinuxMinors(arch)) tags.push_back(cat("manylinux_2_", minor, "_", name));
     tags.push_back(cat("musllinux_1_2_", name));
   }
@@ -80,9 +81,9 @@ Strings linuxTags(const Unit& unit, StringRef arch) {
 
 }  // namespace
 
-std::vector<const UnitFile*> loadableFiles(const Unit& unit) {
-  std::vector<const UnitFile*> files;
-  for (const UnitFile& entry : unit.files) {
+std::vector<const DeployedFile*> loadableFiles(const Verdict& verdict) {
+  std::vector<const DeployedFile*> files;
+  for (const DeployedFile& entry : verdict.deployment.files) {
     const Binary& binary = entry.file->binary;
     if (!binary.archive && !binary.images.empty() && binary.images.front().isLoadable() &&
         !binary.images.front().macho.stub) {
@@ -92,7 +93,7 @@ std::vector<const UnitFile*> loadableFiles(const Unit& unit) {
   return files;
 }
 
-std::optional<std::string> brokenPromise(const Unit& unit, const UnitFile& entry,
+std::optional<std::string> brokenPromise(const Verdict& verdict, const DeployedFile& entry,
                                          const WheelPlatform& platform, StringRef arch) {
   const Binary& binary = entry.file->binary;
   Target target = platform.system.on(arch);
@@ -103,30 +104,30 @@ std::optional<std::string> brokenPromise(const Unit& unit, const UnitFile& entry
   if (fit.image == nullptr) return cat("it is ", archList(binary.arches()), ", with no ", arch);
   if (fit.tooNew != nullptr && (target.format == Format::MachO || target.platform == Platform::Android))
     return cat("it needs ", minOsOf(*fit.tooNew));
-  const llvm::ArrayRef<Import> imports = unit.store().imports(*fit.image).list;
+  const llvm::ArrayRef<Import> imports = verdict.store().imports(*fit.image).list;
   if (target.platform == Platform::Android || target.platform == Platform::Ios ||
       target.platform == Platform::IosSimulator)
     return brokenMobileRule(*fit.image, imports);
   const bool glibc = target.platform == Platform::Glibc;
   if (!glibc && target.platform != Platform::Musl) return std::nullopt;
-  const auto isBundled = [&](StringRef name) { return bundles(unit, name); };
+  const auto isBundled = [&](StringRef name) { return bundles(verdict, name); };
   const std::optional<unsigned> minor = glibc ? std::optional(target.floor.parts[1]) : std::nullopt;
   auto violation = minor ? manylinuxViolation(*fit.image, *minor, isBundled) : std::nullopt;
   if (!violation) violation = linuxWheelViolation(*fit.image, imports, minor, isBundled);
   return violation ? std::optional(cat("it needs ", *violation)) : std::nullopt;
 }
 
-std::optional<std::string> bestPlatformTag(const Unit& unit) {
-  const std::vector<const UnitFile*> files = loadableFiles(unit);
+std::optional<std::string> bestPlatformTag(const Verdict& verdict) {
+  const std::vector<const DeployedFile*> files = loadableFiles(verdict);
   if (files.empty()) return std::nullopt;
   const Image& first = files.front()->file->binary.images.front();
-  if (first.format == Format::Pe) return firstTrue(unit, {"win_amd64", "win_arm64", "win32"});
+  if (first.format == Format::Pe) return firstTrue(verdict, {"win_amd64", "win_arm64", "win32"});
   if (first.platform() == Platform::Android || first.platform() == Platform::Ios ||
       first.platform() == Platform::IosSimulator)
-    return firstTrue(unit, {mobileTag(files, first)});
-  if (first.format == Format::Elf) return firstTrue(unit, linuxTags(unit, first.arch));
-  return firstTrue(unit, {macTag(unit, "universal2", "x86_64"), macTag(unit, "arm64", "arm64"),
-                          macTag(unit, "x86_64", "x86_64")});
+    return firstTrue(verdict, {mobileTag(files, first)});
+  if (first.format == Format::Elf) return firstTrue(verdict, linuxTags(verdict, first.arch));
+  return firstTrue(verdict, {macTag(verdict, "universal2", "x86_64"), macTag(verdict, "arm64", "arm64"),
+                             macTag(verdict, "x86_64", "x86_64")});
 }
 
 }  // namespace linkproof

@@ -36,62 +36,63 @@ void checkNames(const Wheel& wheel, Findings& findings) {
   findings.push_back(std::move(finding));
 }
 
-void checkPicked(const Unit& unit, const std::vector<WheelTag>& tags, Findings& findings) {
+void checkPicked(const Verdict& verdict, const std::vector<WheelTag>& tags, Findings& findings) {
   if (tags.empty() ||
       !llvm::all_of(tags, [](const WheelTag& tag) { return whyNeverPicked(tag).has_value(); }))
     return;
-  Finding finding(kTagNeverPicked, unit.package->path, "");
+  Finding finding(kTagNeverPicked, verdict.deployment.package->path, "");
   finding.aspect = tags.front().str();
   finding.details = {{"tag", finding.aspect}, {"found", whyNeverPicked(tags.front()).value_or("")}};
-  const std::optional<std::string> best = bestPlatformTag(unit);
+  const std::optional<std::string> best = bestPlatformTag(verdict);
   const bool byPlatform = whyNeverPicked({"py3", "none", tags.front().platform}).has_value();
   finding.fix =
       cat("change the tag with `wheel tags`", best && byPlatform ? cat(" --platform-tag ", *best) : "");
   findings.push_back(std::move(finding));
 }
 
-void checkPlatformTag(const Unit& unit, const std::string& tag, const Lazy<std::string>& advice,
+void checkPlatformTag(const Verdict& verdict, const std::string& tag, const Lazy<std::string>& advice,
                       Findings& findings) {
   const std::optional<WheelPlatform> platform = parsePlatformTag(tag);
   if (!platform && tag != "any") {
-    Finding& finding = findings.emplace_back(kPlatformTagUnknown, unit.package->path, "", Strings{tag});
+    Finding& finding =
+        findings.emplace_back(kPlatformTagUnknown, verdict.deployment.package->path, "", Strings{tag});
     finding.aspect = tag;
     finding.fix = "check the tag by hand";
     return;
   }
-  for (const UnitFile* entry : loadableFiles(unit)) {
+  for (const DeployedFile* entry : loadableFiles(verdict)) {
     // Pure wheels carry launchers for other systems, as pip and setuptools do. Those are data.
     const Image& first = entry->file->binary.images.front();
     const bool launcher = first.kind == ImageKind::Executable && first.format == Format::Pe &&
                           (!platform || platform->system.format != Format::Pe);
     for (const std::string& arch : platform ? platform->arches : Strings{""}) {
-      const auto broken = platform ? brokenPromise(unit, *entry, *platform, arch)
+      const auto broken = platform ? brokenPromise(verdict, *entry, *platform, arch)
                                    : cat("it is a binary for ", first.systemName());
       if (!broken) continue;
-      Finding finding = unit.about(launcher ? kForeignLauncher : kPlatformTagBroken, entry->place, arch);
+      Finding finding = about(launcher ? kForeignLauncher : kPlatformTagBroken, entry->place, arch);
       finding.aspect = tag;
       finding.details = {{"tag", tag}, {"found", *broken}};
       finding.fix = advice.get([&] {
-        const std::optional<std::string> best = bestPlatformTag(unit);
+        const std::optional<std::string> best = bestPlatformTag(verdict);
         return best ? cat("build it for that tag, or use the best tag that is true: ", *best)
                     : "no one tag is true of all its binaries: build them for one platform";
       });
-      finding.group = cat(unit.package->path, tag);
+      finding.group = cat(verdict.deployment.package->path, tag);
       findings.push_back(std::move(finding));
     }
   }
 }
 
-void checkWheelTags(const Unit& unit, Findings& findings) {
-  const auto* wheel = dynamic_cast<const Wheel*>(unit.package);
+void checkWheelTags(const Verdict& verdict, Findings& findings) {
+  const auto* wheel = dynamic_cast<const Wheel*>(verdict.deployment.package);
   if (wheel == nullptr) return;
   checkNames(*wheel, findings);
   const std::vector<WheelTag>& tags = wheel->tags();
-  checkPicked(unit, tags, findings);
+  checkPicked(verdict, tags, findings);
   Strings platforms;
   for (const WheelTag& tag : tags) addOnce(platforms, tag.platform);
   const Lazy<std::string> advice;
-  for (const std::string& platform : platforms) checkPlatformTag(unit, platform, advice, findings);
+  for (const std::string& platform : platforms) checkPlatformTag(verdict, platform, advice, findings);
 }
 
 }  // namespace

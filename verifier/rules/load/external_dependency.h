@@ -1,0 +1,14 @@
+// What should be self-contained needs a file outside it.
+#pragma once
+
+#include "rules/rules.h"
+
+namespace linkproof {
+
+/// For a missing library. One that the file seeks inside its own package, or that is there out of reach, is
+/// lost and not external.
+bool isExternal(const Deployment& deployment, const Node& user, const Edge& edge);
+
+void describeExternal(const Node& user, const Edge& edge, Finding& finding);
+
+}  // namespace linkproof

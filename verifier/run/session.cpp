@@ -1,0 +1,116 @@
+#include "run/session.h"
+
+#include "base/parallel.h"
+#include "deployment/constructors.h"
+#include "report/report.h"
+#include "rules/phrases.h"
+#include "rules/rules.h"
+#include "settings/settings.h"
+#include "target/spec.h"
+
+namespace linkproof {
+
+Error Session::open() {
+  setJobs(options.jobs);
+  Strings formats;
+  for (const auto& [name, writer] : kFormats) formats.push_back(name.str());
+  if (!llvm::is_contained(formats, options.format)) return unknownName("format", options.format, formats);
+  for (std::string list : options.arches) {
+    std::replace(list.begin(), list.end(), ';', ',');  // as CMake writes a list
+    for (const StringRef name : llvm::split(list, ',')) {
+      const Strings expanded = expandArch(name);
+      if (expanded.empty()) {
+        return unknownName("architecture", name,
+                           {"arm64", "x86_64", "universal2", "i386", "arm", "ppc64le", "s390x", "riscv64"});
+      }
+      for (const std::string& arch : expanded) addOnce(system.arches, arch);
+    }
+  }
+  if (!options.minOs.empty()) {
+    const Version minOs = Version::parse(StringRef(options.minOs).trim()).value_or(Version{});
+    if (!minOs) return failure("--min-os: '", options.minOs, "' is not a version such as 11.0 or 2.17");
+    addMinOs(minOs, system.stated);
+  }
+  for (std::string list : options.runsOn) {
+    std::replace(list.begin(), list.end(), ';', ',');
+    for (const StringRef spec : llvm::split(list, ',')) {
+      if (Error error = addSpec(spec, system)) return inFile("--runs-on", std::move(error));
+    }
+  }
+  const Status report = disk().status(options.output);
+  for (const std::string& path : options.paths) {
+    if (report.type == EntryType::File && disk().status(path).id == report.id) {
+      return failure("--output ", options.output, ": that is one of the files to check");
+    }
+  }
+  policy.strict = options.strict;
+  policy.warnOnly = options.warnOnly || options.warnMode;
+  if (options.settings || !options.exclude.empty()) {
+    const std::string home = options.settings ? parentPath(options.settings->path).str() : absolutePath(".");
+    policy.accepted.assign(
+        options.settings ? llvm::ArrayRef(options.settings->accepted) : llvm::ArrayRef<Acceptance>(), home,
+        options.build.empty() ? "" : parentPath(parentPath(absolutePath(options.build))).str());
+  }
+  for (const std::string& glob : options.provided) {
+    if (Error error = policy.provide(glob)) return inFile("--provided", std::move(error));
+  }
+  for (const std::string& glob : options.exclude) {
+    if (Error error = policy.exclude(fromNativePath(glob))) return inFile("--exclude", std::move(error));
+  }
+  for (const std::string& glob : options.allowUndefined) {
+    if (Error error = policy.allowUndefined(glob)) return inFile("--allow-undefined", std::move(error));
+  }
+  for (const StringRef argument : options.ignore) {
+    Expected<const Rule*> rule = ruleNamed(argument.split(':').first);
+    if (Error error = rule ? policy.ignore(**rule, argument.split(':').second) : rule.takeError())
+      return inFile("--ignore", std::move(error));
+  }
+  return Error::success();
+}
+
+Error Session::openBuild(StringRef output) {
+  if (options.build.empty() || build) return Error::success();
+  Expected<Build> read = readBuild(options.build, options.config, output);
+  if (!read) return read.takeError();
+  build = std::make_shared<const Build>(std::move(*read));
+  return Error::success();
+}
+
+Error Session::load(const Strings& paths, llvm::function_ref<void(const Deployment&)> onEach) {
+  if (Error error = inputs.describe(options, system, /*inBuild=*/build != nullptr)) return error;
+  Deployments deployments =
+      !build               ? deployPaths(inputs, paths)
+      : options.allTargets ? deployTargets(inputs, *build, build->outputsCheckedTogether(), /*together=*/true)
+                           : deployTargets(inputs, *build, paths, options.together);
+  if (!options.installedBy.empty())
+    deployments.push_back(deployInstalled(inputs, *build, options.installedBy));
+  for (Deployment& deployment : deployments) {
+    if (onEach) onEach(deployment);
+    verdicts.emplace_back(std::move(deployment));
+  }
+  return Error::success();
+}
+
+Verdict* Session::loadQuietly() {
+  const bool loaded = !llvm::errorToBool(open()) && !llvm::errorToBool(load(options.paths));
+  return loaded && verdicts.size() == 1 && !verdicts.front().deployment.files.empty() ? &verdicts.front()
+                                                                                      : nullptr;
+}
+
+void Session::locate(Findings& findings) const {
+  if (!build) return;
+  std::map<std::string, std::optional<SourceLine>> lineOfFile;
+  for (Finding& finding : findings) {
+    finding.fix = inCMakeTerms(*build, std::move(finding.fix));
+    if (finding.definedAt) continue;
+    const auto [entry, isNew] = lineOfFile.try_emplace(cat(finding.target, "/", finding.diskPath));
+    if (isNew) {
+      const BuildTarget* target =
+          finding.target.empty() ? build->ownerOf(finding.diskPath) : build->named(finding.target);
+      if (target != nullptr && !target->directory.empty()) entry->second = definitionOf(*target);
+    }
+    finding.definedAt = entry->second;
+  }
+}
+
+}  // namespace linkproof

@@ -1,0 +1,20 @@
+// An import that binds here is still missing where the file must run, if the oldest release that it claims
+// lacks it.
+#pragma once
+
+#include "verdict/load_result.h"
+
+namespace linkproof {
+
+/// Adds to `process.imports` and `process.shortfalls`.
+void holdToMinimumVersions(const Deployment& deployment, LoadResult& process);
+
+/// The oldest release of a system or of libstdc++ that must load a node. A Mach-O file has a claim of its
+/// own.
+Version minimumVersion(const Deployment& deployment, const LoadResult& process, const Node& node,
+                       Runtime runtime);
+
+/// For a name that looks like a host's and is in no table: a claimed release that the tables know, if any.
+std::optional<Release> knownReleaseWithout(const LoadResult& process, const Import& import);
+
+}  // namespace linkproof
