@@ -1,6 +1,8 @@
 // Real CMake projects, which scripts/fetch-corpus downloads to LINKPROOF_TEST_CORPUS.
 #pragma once
 
+#include <stdexcept>
+
 #include "support/consumer.h"
 
 namespace linkproof {
@@ -36,6 +38,35 @@ inline std::vector<SourcePackage> sourcePackages(const std::vector<std::string>&
     return names.empty() || std::find(names.begin(), names.end(), package.name) != names.end();
   });
   return chosen;
+}
+
+/// Projects with plugins or language bindings, which the options turn on. They leave out what takes minutes.
+inline SourcePackage pluginPackage(const std::string& name) {
+  // The Python that Debian's headers and NumPy are for, whatever comes first in PATH.
+  const std::string python = "-DCMAKE_PROGRAM_PATH=/usr/bin -DPYTHON_EXECUTABLE=/usr/bin/python3 ";
+  const SourcePackage all[] = {
+      {"libcomps", "libcomps", python + "-DENABLE_TESTS=OFF -DENABLE_DOCS=OFF"},
+      {"libjpeg-turbo", ".",
+       "-DWITH_JAVA=ON -DWITH_SIMD=OFF -DENABLE_STATIC=OFF "
+       R"sh(-DJAVA_HOME="$(realpath "$(command -v javac)" | sed 's,/bin/javac$,,')")sh"},
+      {"libsolv", ".",
+       "-DENABLE_PYTHON3=ON -DENABLE_PERL=ON -DENABLE_RUBY=ON -DENABLE_TCL=ON "
+       R"sh(-DRUBY_CONFIG_INCLUDE_DIR="$(ruby -e 'print RbConfig::CONFIG["rubyarchhdrdir"]')")sh"},
+      {"lua-cjson", ".", ""},
+      {"mosquitto", ".", "-DWITH_TLS=OFF -DWITH_CJSON=OFF -DWITH_CLIENTS=OFF -DDOCUMENTATION=OFF"},
+      {"nlopt", ".", python + "-DNLOPT_OCTAVE=OFF -DNLOPT_MATLAB=OFF"},
+      {"pam-wrapper", ".", python},
+      {"pybind11", "tests/test_cmake_build/subdirectory_function",
+       python + R"("-Dpybind11_SOURCE_DIR=$PWD/source")"},
+      {"tcmu", ".", "-Dwith-glfs=OFF -Dwith-rbd=OFF -Dwith-tcmalloc=OFF -DBUILD_SHARED_LIBS=OFF"},
+      {"weechat", ".",
+       "-DENABLE_{NCURSES,NLS,BUFLIST,EXEC,FIFO,FSET,IRC,LOGGER,RELAY,SCRIPT,SPELL,TRIGGER,TYPING,XFER}=OFF "
+       "-DENABLE_{PERL,PYTHON,RUBY,TCL,GUILE,PHP}=OFF"},
+  };
+  for (const SourcePackage& package : all) {
+    if (package.name == name) return package;
+  }
+  throw std::runtime_error("no such project: " + name);
 }
 
 /// Several of them cannot be built in a path with a space, so they get a directory beside the sandbox.
