@@ -1,11 +1,11 @@
 # Labels: `conda` needs the tools of scripts/install-conda-tools, `corpus` the packages of scripts/fetch-corpus, and
 # `long` takes many minutes. `package` needs the release for x86_64 Linux in dist/, and `release` all of it. A test
-# whose tool is missing fails.
+# whose tool is missing fails. A suite whose name starts with Conda, Corpus or Long gets that label.
 find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
-file(GLOB sources CONFIGURE_DEPENDS support/*.cpp unit/*.cpp verifier/*.cpp cmake/*.cpp differential/*.cpp
-     peers/*.cpp release/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+list(FILTER sources EXCLUDE REGEX "/fuzz/[^/]+$")
 add_executable(linkproof_tests ${sources})
 add_dependencies(linkproof_tests linkproof)
 set_target_properties(linkproof_tests PROPERTIES UNITY_BUILD OFF)
@@ -21,12 +21,12 @@ if(NOT MSVC)
   target_compile_options(linkproof_tests PRIVATE -O0)
 endif()
 
-set(needs_conda "Ld64.*:Peers.*")
+set(needs_conda "Ld64.*:Peers.*:Conda*")
 set(not_here "Differential.Dyld")
 if(APPLE)
   set(not_here "")
 endif()
-set(labelled "${needs_conda}:Corpus.*:Popular.*:Judges.*:DlopenJudges.*:Projects.*:PluginProjects.*:Mutants.*")
+set(labelled "${needs_conda}:Corpus*:Long*:Popular.*:Judges.*:DlopenJudges.*:Projects.*:PluginProjects.*:Mutants.*")
 string(APPEND labelled ":Installed.*:Release.*:OnWindows.*")
 gtest_discover_tests(linkproof_tests TEST_FILTER "-${labelled}:${not_here}" DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 
@@ -44,6 +44,19 @@ add_suite(Corpus.Projects corpus "Projects.*")
 add_suite(Corpus.PluginProjects corpus "PluginProjects.*")
 add_suite(Corpus.Mutants corpus "Mutants.*")
 add_suite(Long.Differential long "Differential*:Dlopen.*:-${not_here}" LINKPROOF_TEST_SCALE=50)
+add_suite(Long.Tightening long "Tightening*" LINKPROOF_TEST_SCALE=15)
+add_suite(Long.Installers long "Installers*" LINKPROOF_TEST_SCALE=8)
+foreach(source IN LISTS sources)
+  file(STRINGS "${source}" found REGEX "^TEST_F[(](Corpus|Long)[A-Z]")
+  list(TRANSFORM found REPLACE "^TEST_F[(](Corpus|Long)([A-Za-z0-9]+).*" "\\1.\\2")
+  list(REMOVE_DUPLICATES found)
+  foreach(name IN LISTS found)
+    string(REGEX MATCH "^[^.]+" label "${name}")
+    string(TOLOWER "${label}" label)
+    string(REPLACE "." "" suite "${name}")
+    add_suite(${name} ${label} "${suite}.*")
+  endforeach()
+endforeach()
 add_suite(Package package "Installed.*")
 add_suite(Release release "Release.*")
 
