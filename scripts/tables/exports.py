@@ -24,6 +24,18 @@ def elf_symbols(path: Path) -> set[tuple[str, str]]:
     return found
 
 
+def needs_its_version(paths: Iterable[Path]) -> set[str]:
+    """The names that glibc binds no unversioned import to: no library has a default version of them, or its first."""
+    hidden: set[str] = set()
+    bound: set[str] = set()
+    for path in paths:
+        first = re.findall(r"Index: 2 +Cnt: \d+ +Name: (\S+)", output("llvm-readelf-19", "-V", path))
+        for line in output("llvm-nm-19", "-D", "--defined-only", "--extern-only", "-j", path).splitlines():
+            name, _, version = line.partition("@")
+            (hidden if version and version[0] != "@" and version not in first else bound).add(name)
+    return hidden - bound
+
+
 def elf_versions(path: Path) -> set[str]:
     return set(re.findall(r"Flags: none .* Cnt: \d+ +Name: (\S+)", output("llvm-readelf-19", "-V", path)))
 

@@ -3,8 +3,9 @@
 import io
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
-from .exports import elf_symbols
+from .exports import elf_symbols, needs_its_version
 from .packages import ZIG, Packages
 from .table import Table, numbers
 
@@ -66,28 +67,39 @@ def read_abilists(data: bytes) -> Iterator[Export]:
                 symbol = ""
 
 
-def real_builds(packages: Packages) -> Iterator[tuple[str, Export]]:
-    """Each export of a real build, with that build's release, oldest first."""
+def real_builds(packages: Packages) -> Iterator[tuple[str, str, dict[str, Path]]]:
+    """Each real build's release, CPU and libraries, oldest first."""
     roots = [(release, "x86_64", packages.conda(f"sysroot_linux-64={release}")) for release in SYSROOTS]
     roots += [("2.36", cpu, packages.debian(f"libc6-{name}-cross")) for cpu, (_, name) in CPUS.items() if name]
     for release, cpu, root in sorted(roots):
+        files = {}
         for library in LIBRARIES:
             pattern = "ld*.so.[0-9]" if library == "ld" else f"lib{library}.so.[0-9]"
             for path in sorted(path for path in root.rglob(pattern) if path.is_file())[:1]:
-                for symbol, version in elf_symbols(path):
-                    if number := re.fullmatch(r"GLIBC_([\d.]+)", version):
-                        yield release, (library, symbol, number[1], cpu)
+                files[library] = path
+        yield release, cpu, files
+
+
+def real_exports(packages: Packages) -> Iterator[tuple[str, Export]]:
+    """Each export of a real build, with that build's release, oldest first."""
+    for release, cpu, files in real_builds(packages):
+        for library, path in files.items():
+            for symbol, version in elf_symbols(path):
+                if number := re.fullmatch(r"GLIBC_([\d.]+)", version):
+                    yield release, (library, symbol, number[1], cpu)
 
 
 def tables(packages: Packages) -> Iterator[Table]:
     listed = set(read_abilists((packages.zig_libc() / "glibc/abilists").read_bytes()))
     since = {export: export[2] for export in listed}
     homes = {export[1:] for export in listed}
-    for release, export in real_builds(packages):
+    for release, export in real_exports(packages):
         # A symbol that moved into libc keeps its old version there, which libc itself did not have then.
         moved = export[1:] in homes and export[0] == "c" and release != SYSROOTS[0]
         since.setdefault(export, min(release, "2.34") if moved else export[2])
 
+    newest = {cpu: files for _, cpu, files in real_builds(packages)}
+    hidden = {cpu: needs_its_version(files.values()) for cpu, files in newest.items()}
     last = max((export[2] for export in listed), key=numbers)
     sources = f"zig {ZIG}'s abilists, conda-forge's sysroots and Debian 12's libc6 for each CPU"
     for library in LIBRARIES:
@@ -97,6 +109,8 @@ def tables(packages: Packages) -> Iterator[Table]:
         for (_, symbol, number, cpu), release in own.items():
             table.add(symbol, release, f"GLIBC_{number}", cpu)
             table.add(f"@GLIBC_{number}", number)
+            if symbol in hidden.get(cpu, ()):
+                table.add(f"@hidden:{symbol}", cpu=cpu)
         for marker, release in MARKERS.items() if library == "c" else ():
             table.add(f"@{marker}", release)
         yield table

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from .exports import elf_names, elf_symbols, elf_versions, output
+from .exports import elf_names, elf_symbols, elf_versions, needs_its_version, output
 from .glibc import CPUS
 from .packages import ZIG, Packages, only
 from .table import Table, numbers
@@ -93,6 +93,8 @@ def gcc_runtime(packages: Packages, library: str, package: str) -> Table:
             table.add(f"@{version}", release_of(version, first_gcc))
         for symbol, version in elf_symbols(path):
             table.add(symbol, release_of(version, first_gcc), version, cpu)
+        for symbol in needs_its_version([path]):
+            table.add(f"@hidden:{symbol}", cpu=cpu)
     return table
 
 

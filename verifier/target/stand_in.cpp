@@ -16,7 +16,11 @@ class TableSymbols final : public Symbols {
     const StringRef version = versioning == Versioning::Glibc ? import.version : "";
     for (const auto& [table, last] : tables_) {
       const std::optional<Span> span = table->spanOf(undecorated(format_, import.name), arch_, version);
-      if (span && span->first <= last && !import.name.starts_with("@")) return Export{};
+      if (!span || span->first > last || import.name.starts_with("@")) continue;
+      // A name that is kept only for old binaries answers only to its version.
+      if (!import.version.empty() || format_ != Format::Elf ||
+          !table->has(cat("@hidden:", import.name), arch_))
+        return Export{};
     }
     return std::nullopt;
   }
