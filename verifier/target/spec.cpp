@@ -16,12 +16,16 @@ struct Distribution {
 
 constexpr Distribution kDistributions[] = {
     {"Ubuntu", "ubuntu",
-     "16.04=2.23/3.4.21 18.04=2.27/3.4.25 20.04=2.31/3.4.28 22.04=2.35/3.4.30 24.04=2.39/3.4.33"},
-    {"Debian", "debian", "9=2.24/3.4.22 10=2.28/3.4.25 11=2.31/3.4.28 12=2.36/3.4.30 13=2.41/3.4.33"},
+     "12.04=2.15/3.4.16 14.04=2.19/3.4.19 16.04=2.23/3.4.21 18.04=2.27/3.4.25 20.04=2.31/3.4.28 "
+     "22.04=2.35/3.4.30 24.04=2.39/3.4.33"},
+    {"Debian", "debian",
+     "7=2.13/3.4.17 8=2.19/3.4.20 9=2.24/3.4.22 10=2.28/3.4.25 11=2.31/3.4.28 12=2.36/3.4.30 13=2.41/3.4.33"},
     {"RHEL", "rhel centos rocky almalinux oraclelinux",
-     "7=2.17/3.4.19 8=2.28/3.4.25 9=2.34/3.4.29 10=2.39/3.4.33"},
+     "5=2.5/3.4.8 6=2.12/3.4.13 7=2.17/3.4.19 8=2.28/3.4.25 9=2.34/3.4.29 10=2.39/3.4.33"},
     {"Amazon Linux", "amazonlinux", "2=2.26/3.4.24 2023=2.34/3.4.29", Runtime::Glibc, false},
-    {"Alpine", "alpine", "3.16=1.2.3 3.17=1.2.3 3.18=1.2.4 3.19=1.2.4 3.20=1.2.5 3.21=1.2.5 3.22=1.2.5",
+    {"Alpine", "alpine",
+     "3.12=1.1.24 3.13=1.2.2 3.14=1.2.2 3.15=1.2.2 3.16=1.2.3 3.17=1.2.3 3.18=1.2.4 3.19=1.2.4 3.20=1.2.5 "
+     "3.21=1.2.5 3.22=1.2.5",
      Runtime::Musl},
 };
 
@@ -44,9 +48,14 @@ std::vector<Shipped> releasesOf(const Distribution& distribution) {
   return all;
 }
 
-/// A release that is not listed has at least what the one before it has.
-void addDistribution(const Distribution& distribution, Version wanted, Releases& releases) {
+/// A release that is not listed has at least what the one before it has. One that is older than all, or that
+/// is not numbered as they are, is none.
+bool addDistribution(const Distribution& distribution, StringRef number, Releases& releases) {
   const std::vector<Shipped> all = releasesOf(distribution);
+  const Version wanted = versionOr0(number);
+  if (wanted < versionOr0(all.front().release) ||
+      (all.front().release.contains('.') && !number.contains('.')))
+    return false;
   const Shipped* reached = &all.front();
   for (const Shipped& shipped : all) {
     if (versionOr0(shipped.release) <= wanted) reached = &shipped;
@@ -56,6 +65,7 @@ void addDistribution(const Distribution& distribution, Version wanted, Releases&
   const bool unsure = named > versionOr0(reached->release);
   widen(releases, distribution.libc, {{reached->libc}, unsure});
   if (reached->libstdcxx) widen(releases, Runtime::Libstdcxx, {{reached->libstdcxx}, unsure});
+  return true;
 }
 
 /// `manylinux_2_28`, `manylinux2014` or `musllinux_1_2`, with or without a wheel's CPU.
@@ -109,8 +119,7 @@ bool tryAdd(StringRef spec, Releases& releases) {
   }
   const auto* distribution = llvm::find_if(
       kDistributions, [&, name = name](const Distribution& other) { return inTable(other.names, name); });
-  if (distribution != std::end(kDistributions)) addDistribution(*distribution, *version, releases);
-  return distribution != std::end(kDistributions);
+  return distribution != std::end(kDistributions) && addDistribution(*distribution, number, releases);
 }
 
 Error mistyped(StringRef spec) {
@@ -142,6 +151,7 @@ Error mistyped(StringRef spec) {
   std::replace_if(
       number.begin(), number.end(), [](char letter) { return StringRef("._-,").contains(letter); },
       isPolicy ? '_' : '.');
+  if (name == "ubuntu" && !StringRef(number).contains('.')) number = cat(number.substr(0, 2), ".04");
   const std::string guess = cat(name, isPolicy ? "_" : "-", number);
   Releases unused;
   return failure("'", spec, "' is not a SPEC; did you mean '",
