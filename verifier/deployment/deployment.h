@@ -50,7 +50,8 @@ class Deployment {
   Preloaded preloaded;
   Layers layers;
   std::vector<DeployedFile> files;
-  bool together = false;  ///< the files may load each other, and a library is judged in those that do
+  bool together = false;       ///< the files may load each other, and a library is judged in those that do
+  std::vector<Place> modules;  ///< a host will open these because of their names, whatever they hold
   std::vector<std::pair<Place, std::string>> unreadable;  ///< could not be opened, and why
 
   // Sources of more facts, and of whom to blame. Either may be null.

@@ -76,6 +76,10 @@ Deployments deployPackage(Inputs& inputs, const Package& package, const std::vec
                           .runtime = promises.host,
                           .assumed = promises.host != nullptr});
   for (DeployedFile& entry : deployment.files) entry.place.tree = tree;
+  for (const Member& member : package.contents.members) {
+    if (package.isModule(member.name) && !isExcluded(package.installPath(member.name)))
+      deployment.modules.push_back({tree, package.installPath(member.name)});
+  }
   for (const auto& [member, problem] : package.unopened) {
     if (!isExcluded(package.installPath(member)))
       deployment.unreadable.emplace_back(Place{tree, package.installPath(member)}, problem);

@@ -17,7 +17,7 @@ bool isPythonData(const Place& top, Place file) {
 }
 
 bool isEmpty(const Deployment& deployment) {
-  return deployment.files.empty() && deployment.unreadable.empty();
+  return deployment.files.empty() && deployment.modules.empty() && deployment.unreadable.empty();
 }
 
 void addPackages(Inputs& inputs, const std::vector<PackagePath>& paths, Deployments& deployments) {

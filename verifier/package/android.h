@@ -9,6 +9,7 @@ namespace linkproof {
 
 class AndroidPackage final : public Package {
  public:
+  Links links() const override { return Links::WrittenAsText; }
   Promises promises() const override;
   std::optional<Label> labelOf(StringRef member) const override;
 

@@ -67,7 +67,8 @@ void readApp(const Place& directory, const llvm::json::Object& list, AppleBundle
                        .value_or(Version{});
   const Place file = (forMac ? contents / "MacOS" : contents) / program;
   bundle.parts = {{file, file, {"Info.plist", system}},
-                  {contents, contents / "Frameworks", {"Info.plist", system}}};
+                  {contents, contents / "Frameworks", {"Info.plist", system}},
+                  {contents, contents, {.source = "Info.plist", .system = system, .tolerated = true}}};
 }
 
 class Zipped final : public Package {};

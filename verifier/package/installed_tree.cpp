@@ -1,4 +1,5 @@
 // The members of packages at the paths where installers put them, as a tree that loaders can search.
+#include <deque>
 #include <map>
 
 #include "package/package.h"
@@ -49,7 +50,10 @@ class InstalledTree final : public Tree {
   Expected<std::unique_ptr<llvm::MemoryBuffer>> read(const std::string& path) const override {
     const Item* item = follow(path);
     if (item == nullptr || item->contents == nullptr) return failure("no such member");
-    return item->contents->read();
+    const Member& contents = *item->contents;
+    // Of what is no binary and no manifest, only the start was kept.
+    if (contents.spool == nullptr) return llvm::MemoryBuffer::getMemBufferCopy(contents.head);
+    return contents.read();
   }
 
   std::string display(const std::string& path) const override {
@@ -84,6 +88,9 @@ class InstalledTree final : public Tree {
 
   void install(const Package& package, const Member& member) {
     const Member* contents = &member;
+    if ((member.hardLink || member.type == EntryType::Symlink) && package.links() == Links::Dropped) return;
+    if (member.type == EntryType::Symlink && package.links() == Links::WrittenAsText)
+      contents = &texts_.emplace_back(Member{.name = member.name, .head = member.linkTarget});
     if (member.hardLink) {
       const auto original = items_.find(package.installPath(member.linkTarget));
       if (original == items_.end()) return;
@@ -102,6 +109,7 @@ class InstalledTree final : public Tree {
 
   const Package& first_;
   std::map<std::string, Item> items_;
+  std::deque<Member> texts_;  ///< what symlinks became
 };
 
 }  // namespace

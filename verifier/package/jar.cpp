@@ -22,6 +22,7 @@ std::optional<Label> joinedLabel(StringRef name) {
 
 class Jar final : public Package {
  public:
+  Links links() const override { return Links::WrittenAsText; }
   // Java's code extracts the libraries of one directory, and loads them in the order that they need.
   Promises promises() const override { return {.host = hostKindNamed("java"), .searchesOwnDirectory = true}; }
 

@@ -10,6 +10,10 @@ class NpmPackage final : public Package {
   std::string installPath(StringRef member) const override;
   StringRef topMember() const override { return "package/"; }
   Promises promises() const override;
+  Links links() const override { return Links::Dropped; }
+  bool isModule(StringRef member) const override {
+    return member.ends_with(".node") && !member.contains(".dSYM/");
+  }
   bool installsBeside(const Package& other) const override;
 
   std::string name;

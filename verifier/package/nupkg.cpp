@@ -6,6 +6,7 @@ namespace {
 
 class NuGetPackage final : public Package {
  public:
+  Links links() const override { return Links::WrittenAsText; }
   /// A runtime identifier is `OS[.VERSION][-LIBC][-CPU]`.
   std::optional<Label> labelOf(StringRef member) const override {
     const std::string lower = member.lower();

@@ -97,8 +97,9 @@ Expected<std::unique_ptr<Package>> readPackage(const std::string& path) {
 }
 
 bool Package::holdsBinary() const {
-  return !inner.empty() ||
-         llvm::any_of(contents.members, [](const Member& member) { return looksLikeBinary(member.head); });
+  return !inner.empty() || llvm::any_of(contents.members, [&](const Member& member) {
+    return looksLikeBinary(member.head) || isModule(member.name);
+  });
 }
 
 const Member* findMember(const Unpacked& contents, bool (*isIt)(StringRef name)) {

@@ -9,6 +9,9 @@
 
 namespace linkproof {
 
+/// What an installer makes of a symlink.
+enum class Links : uint8_t { Kept, WrittenAsText, Dropped };
+
 struct Promises {
   Releases releases;
   Platform platform = Platform::Unknown;  ///< of an ELF file that does not say
@@ -35,6 +38,10 @@ class Package {
   /// The directory inside the archive that holds what is installed.
   virtual StringRef topMember() const { return ""; }
   virtual Promises promises() const { return {}; }
+  virtual Links links() const { return Links::Kept; }
+  /// Whether a host will try to open a member because of its name.
+  virtual bool isModule(StringRef /*member*/) const { return false; }
+
   /// Whether a run path may lead from this package into another that is named with it.
   virtual bool installsBeside(const Package& /*other*/) const { return false; }
   /// Whether its own code puts every directory that has a DLL on the Windows search path.

@@ -67,6 +67,16 @@ std::string Wheel::installPath(StringRef member) const {
   return foldedPath(joinPath(directory, rest));
 }
 
+// No name with a dot in it can be imported, and a plain lib*.so is for the linker.
+bool Wheel::isModule(StringRef member) const {
+  const std::string path = installPath(member);
+  const StringRef name = fileName(member);
+  return isWithin(path, kSitePackages) && !parentPath(path).contains('.') &&
+         (inTable("*.pyd *.abi3.so", name) ||
+          (name.ends_with(".so") &&
+           (name.contains(".cpython-3") || (name.count('.') == 1 && !name.starts_with("lib")))));
+}
+
 // Its Python code is read only once a symbol is missing. That of a wheel inside another package cannot be.
 bool Wheel::opensLibrariesGlobally() const {
   return opensGlobally_.get([&] {

@@ -11,6 +11,8 @@ class Wheel final : public Package {
  public:
   std::string installPath(StringRef member) const override;
   Promises promises() const override;
+  Links links() const override { return Links::WrittenAsText; }
+  bool isModule(StringRef member) const override;
   bool opensLibrariesGlobally() const override;
   bool searchesAllDirectories() const override { return addsDllDirectories; }
 

@@ -7,7 +7,28 @@ namespace {
 
 constexpr Fault kUnopened = {kFileUnreadable, Severity::Unverified, "was not checked"};
 
+constexpr Fault kNoModule = {kFileUnreadable, Severity::Error, "has a module's name, and cannot be loaded"};
+
+void checkModules(const Verdict& verdict, Findings& findings) {
+  for (const Place& place : verdict.deployment.modules) {
+    const File& file = verdict.store().open(place);
+    if (file.state == File::State::NotAFile || file.state == File::State::Corrupt ||
+        llvm::any_of(file.binary.images, std::mem_fn(&Image::isLoadable)))
+      continue;
+    Finding finding = about(kNoModule, place, "");
+    const bool isDebugFile = file.binary.holds(ImageKind::Inert);
+    finding.details = {
+        {"cause", isDebugFile ? "it holds no code for this loader; it may be only debug information"
+                  : file.ok() ? "it is an input for a linker, not a shared library"
+                  : file.state == File::State::Absent ? "it is a link, which the installer leaves out"
+                                                      : file.problem}};
+    finding.fix = "pack the module as the linker wrote it: the file itself, and not a symlink to it";
+    findings.push_back(std::move(finding));
+  }
+}
+
 void checkReadable(const Verdict& verdict, Findings& findings) {
+  checkModules(verdict, findings);
   for (const DeployedFile& entry : verdict.deployment.files) {
     if (!entry.file->ok()) findings.push_back(unreadableFile(entry.place, entry.file->problem));
   }

@@ -126,9 +126,15 @@ void checkLabels(const Verdict& verdict, Findings& findings) {
     if (isNew && verdict.deployment.build == nullptr) checkBundleIsWhole(bundle->second, findings);
     for (const AppleBundle::Part& part : bundle->second.parts) {
       const std::vector<Image>& images = entry.file->binary.images;
-      const bool isData =
-          entry.place != part.file && !images.empty() && images.front().format != Format::MachO;
-      if (entry.place.isWithin(part.covers) && !isData) holdTo(entry, part.label, findings);
+      // Elsewhere in an app, what is for another system is data. A helper program may be for later releases.
+      const bool isData = entry.place != part.file && !images.empty() &&
+                          (images.front().format != Format::MachO ||
+                           (part.label.tolerated &&
+                            (!isForSystem(images.front(), part.label.system) ||
+                             !images.front().isLoadable() || images.front().kind == ImageKind::Executable)));
+      if (!entry.place.isWithin(part.covers) || isData) continue;
+      holdTo(entry, part.label, findings);
+      break;
     }
   }
 }
