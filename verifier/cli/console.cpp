@@ -30,6 +30,17 @@ void tell(StringRef text) {
   std::ignore = writeAll(llvm::errs(), text);
 }
 
+/// A build has one line for each file that could not be checked in full.
+void tellUnverified(const Build& build, const Findings& findings) {
+  std::set<StringRef> told;
+  for (const Finding& finding : findings) {
+    if (finding.severity == Severity::Unverified && told.insert(finding.file).second)
+      tell(printable(cat("unverified[", finding.rule->name, "]: ", finding.title(),
+                         "; for details, run: linkproof check \"", build.binaryDirectory, "\"")) +
+           "\n");
+  }
+}
+
 }  // namespace
 
 ExitStatus complain(StringRef problem) {
@@ -65,6 +76,7 @@ ExitStatus conclude(const Session& session, Report report, bool toStandardError)
   if (!report.isSettled) settle(session, report);
   report.strict = options.strict && !session.policy.warnOnly;
   if (options.quiet && !options.strict) {
+    if (session.build && !options.early) tellUnverified(*session.build, report.findings);
     llvm::erase_if(report.findings,
                    [](const Finding& finding) { return finding.severity == Severity::Unverified; });
   }
