@@ -120,5 +120,49 @@ TEST_F(VerifyAll, ASharedLibraryMustNotLeanOnItsNeighbour) {
   EXPECT_THAT(make(), IsSilent());
 }
 
+TEST_F(VerifyAll, AJniModuleHasAKnownHost) {
+  write("src/jni.cpp", "int gone();\nextern \"C\" int JNI_OnLoad() { return gone(); }\n");
+  write("src/gone.cpp", "int gone() { return 0; }\n");
+  plainProject("add_library(jni MODULE jni.cpp ${MORE})", "CXX");
+  EXPECT_THAT(make(verifyAll()), Fails("error[symbol-unresolved]", "gone()"));
+  EXPECT_THAT(make("-DMORE=gone.cpp"), IsSilent());
+}
+
+TEST_F(VerifyAll, OneTargetsInstallRunPathExcusesNoOther) {
+  plainProject(R"(add_library(used SHARED used.c)
+    add_executable(staged main.c)
+    target_link_libraries(staged used)
+    set_target_properties(staged PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
+    add_executable(app main.c)
+    target_link_libraries(app -L../src/prebuilt -lpre))");
+  sh("lib src/prebuilt/libpre.so 'int used(void) { return 0; }'");
+  EXPECT_THAT(make(verifyAll()), Fails("error[library-not-found]: app", "libpre.so"));
+  EXPECT_THAT(make("\"-DCMAKE_BUILD_RPATH=$PWD/src/prebuilt\""), IsSilent());
+  EXPECT_THAT(run("out/app"), Exits(0));
+}
+
+TEST_F(VerifyAll, TheBuildKnowsWhichPythonItFound) {
+  plainProject(
+      "find_package(Python REQUIRED Interpreter Development.Module)\nPython_add_library(fast MODULE fast.c)");
+  const auto with = [&](const std::string& entry, const std::string& call) {
+    write("src/fast.c", "void* " + call + "(void);\nvoid* " + entry + "(void) { return " + call + "(); }\n");
+    return make(verifyAll() + "-DPython_EXECUTABLE=/usr/bin/python3");
+  };
+  EXPECT_THAT(with("PyInit_fast", "PyString_FromString"),
+              Fails("error[", "PyString_FromString", "Python 3.11"));
+  EXPECT_THAT(with("PyInit_other", "PyDict_New"), Fails("error[module-init-missing]"));
+  EXPECT_THAT(with("PyInit_fast", "PyDict_New"), IsSilent());
+}
+
+TEST_F(VerifyAll, WhatCouldNotBeCheckedGetsOneLine) {
+  sh("export CC=aarch64-linux-gnu-gcc; lib pre/libfar.so.1 'int far;'; lib src/libpre.so 'int used(void) { "
+     "return 0; }' pre/libfar.so.1");
+  plainProject("add_executable(app main.c)\ntarget_link_libraries(app ${CMAKE_SOURCE_DIR}/libpre.so)");
+  EXPECT_THAT(make(kArm64Linux + verifyAll()),
+              AllOf(Exits(0, "unverified[library-not-found]: ", "for details, run: linkproof check"),
+                    Lacks("needs  ")));
+  EXPECT_THAT(check("out"), Exits(0, "needs  libfar.so.1"));
+}
+
 }  // namespace
 }  // namespace linkproof

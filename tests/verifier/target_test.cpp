@@ -82,7 +82,7 @@ TEST_F(Targets, AGlibcFloorNamesTheSymbols) {
         << floor;
   EXPECT_THAT(check("--runs-on manylinux2014 liba.so"), Exits(1, "glibc 2.25: getrandom"));
   for (const std::string spec : {"glibc-2.34", "rhel-9.4", "amazonlinux-2023", "ubuntu-30.04", "glibc-2.99",
-                                 "macos-11.0,musl-1.2,windows-10,python-3.9"})
+                                 "macos-11.0,android-24,windows-10,python-3.9"})
     EXPECT_THAT(check("--strict --runs-on " + spec + " liba.so"), IsSilent()) << spec;
 }
 

@@ -71,6 +71,15 @@ class Glibc final : public ElfLoader {
       paths = substituted(paths, "LIB", libValues_.get([&] { return valuesOfLib(); }));
       paths = substituted(paths, "PLATFORM", {kernelArch(target.arch).str()});
     }
+    // What is shipped goes to systems with each value, so the one that finds nothing decides.
+    for (const std::string& expanded :
+         paths.size() > 1 && !this->paths.readsThisMachine ? paths : Strings()) {
+      Candidates trial(this->paths);
+      addExpanded(trial, holder, expanded, how);
+      if (llvm::all_of(trial.take(),
+                       [](const Candidate& one) { return one.place.type() == EntryType::Absent; }))
+        return addExpanded(found, holder, expanded, how);
+    }
     for (const std::string& expanded : paths) addExpanded(found, holder, expanded, how);
   }
 

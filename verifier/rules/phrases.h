@@ -9,6 +9,9 @@ namespace linkproof {
 
 constexpr StringRef kIfProvided = "; if the target has it, as it has a driver, name it with --provided";
 
+constexpr StringRef kLinkAsModule =
+    "do not link libpython: the interpreter supplies it. In CMake, link Python::Module, not Python::Python";
+
 /// "arm64, x86_64", or "no architecture".
 std::string archList(const Strings& arches);
 

@@ -52,6 +52,20 @@ std::optional<Claim> claimOfModule(const HostKind& kind, const Image& image, Str
   return kind.runtime == Runtime::Python ? claimOfPythonModule(path) : claimOfNodeModule(image, path);
 }
 
+std::optional<Claim> claimOfHost(const HostKind& kind, const Image& image) {
+  if (!image.exports(decorated(image.format, kind.witness))) return std::nullopt;
+  const bool python = kind.runtime == Runtime::Python;
+  const StringRef prefix = python ? ".cpython-" : "node_register_module_v";
+  for (StringRef rest = image.bytes; !(rest = rest.split(prefix).second).empty();) {
+    const StringRef number = rest.take_while(llvm::isAlnum);
+    if (python && claimOfPythonTag(number)) return claimOfPythonTag(number);
+    if (const std::optional<Span> span =
+            python ? std::nullopt : tableNamed("node").spanOf(cat("@abi", number)))
+      return Claim{{span->first, span->first}};
+  }
+  return std::nullopt;
+}
+
 bool isForOtherImplementation(StringRef path) {
   const StringRef name = fileName(path);
   return name.contains(".pypy") || name.contains(".graalpy") || name.contains("electron.abi");

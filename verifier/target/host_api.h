@@ -24,6 +24,9 @@ class HostApi {
 /// What a module's suffix, or for Node its entry point, says of the host that it is for.
 std::optional<Claim> claimOfModule(const HostKind& kind, const Image& image, StringRef path);
 
+/// The release of a host's own file, which holds the suffix or the entry point that it looks for.
+std::optional<Claim> claimOfHost(const HostKind& kind, const Image& image);
+
 /// Whether a module is for an implementation that the tables do not describe, such as PyPy or Electron.
 bool isForOtherImplementation(StringRef path);
 

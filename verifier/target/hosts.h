@@ -16,6 +16,7 @@ struct HostKind {
   StringRef witness;                ///< a symbol that shows a process to be this host
   StringRef libraries;              ///< its own, which a module may name and need not find
   StringRef mobileLibraries;        ///< the same on Android and iOS, where a host is a library of the app
+  StringRef embeddingLibraries;     ///< for programs that embed it. A module must not link one
   bool loadsCxxRuntime = false;
   bool loadsFramework = false;     ///< on a Mac, every build of it
   bool mayLoadCxxRuntime = false;  ///< some builds of it link that statically

@@ -10,7 +10,7 @@ constexpr Fault kStackOfModule = {
     "asks for an executable stack, so glibc 2.41 and later refuse to dlopen it"};
 constexpr Fault kStackOfLibrary = {
     kExecutableStack, Severity::Warning,
-    "asks for an executable stack, so glibc 2.41 and later refuse to dlopen it"};
+    "asks for an executable stack, which from glibc 2.41 works only if a program links it"};
 
 Strings objectsToBlame(const Verdict& verdict, const Place& place) {
   Strings names;

@@ -43,6 +43,19 @@ void listSearch(Format format, const Edge& edge, Finding& finding) {
     finding.details.push_back({&place == places.data() ? "looked" : "", place});
 }
 
+/// The link in a package that the search would have taken, had the installer made it.
+const Member* lostLink(const Package* package, const Edge& edge) {
+  if (package == nullptr || package->links() == Links::Kept) return nullptr;
+  for (const Member& member : package->contents.members) {
+    const auto leadsThere = [&](const Attempt& attempt) {
+      return foldedPath(attempt.candidate.place.path) == package->installPath(member.name);
+    };
+    if ((member.hardLink || member.type == EntryType::Symlink) && llvm::any_of(edge.attempts, leadsThere))
+      return &member;
+  }
+  return nullptr;
+}
+
 std::string searchAdvice(const Verdict& verdict, const LoadResult& process, const Node& user,
                          const Edge& edge) {
   const Format format = user.image->format;
@@ -52,11 +65,13 @@ std::string searchAdvice(const Verdict& verdict, const LoadResult& process, cons
         place.tree->status(place.path).obstacle == Obstacle::Permission)
       return cat("let this user enter each directory on the way to ", place.display());
   }
+  if (const Member* link = lostLink(verdict.deployment.package, edge))
+    return cat("pack the library itself as ", link->name, ": the installer does not make links");
   if (const Attempt* blocker = edge.attemptWith(Outcome::NoLibrary); blocker != nullptr) {
     return cat("replace or remove ", blocker->candidate.place.display());
   }
   const DeployedFile* present = verdict.deployment.findLibrary(*user.image, edge.name);
-  if (present != nullptr && fileName(present->place.path) != fileName(edge.name) &&
+  if (present != nullptr && !verdict.store().open(present->place.parent() / fileName(edge.name)).ok() &&
       (format != Format::Pe || !fileName(present->place.path).equals_insensitive(edge.name))) {
     return cat("ship ", present->place.display(), " under the name ", fileName(edge.name),
                " too; a symlink may have been lost");
@@ -69,7 +84,11 @@ std::string searchAdvice(const Verdict& verdict, const LoadResult& process, cons
                " and add a run path");
   }
   if (present != nullptr && present->place.tree == verdict.deployment.placeOf(user).tree) {
-    return runPathAdvice(runPathBetween(format, verdict.deployment.placeOf(user).path, present->place.path));
+    // What follows @rpath may have directories of its own, as a framework's name does.
+    StringRef library = present->place.path;
+    for (size_t depth = StringRef(edge.name).count('/'); format == Format::MachO && depth > 1; --depth)
+      library = parentPath(library);
+    return runPathAdvice(runPathBetween(format, verdict.deployment.placeOf(user).path, library));
   }
   if (format == Format::Elf && user.loadedBy && process.nodes[*user.loadedBy].image->elf.runpaths) {
     return "install the library, or give this file a run path to it: the DT_RUNPATH of what loads it is not "
@@ -130,6 +149,11 @@ Finding missingLibrary(const Verdict& verdict, const LoadResult& process, const 
     listSearch(user.image->format, edge, finding);
     finding.fix = searchAdvice(verdict, process, user, edge);
   }
+  // A copy of the host that is shipped, or linked statically, would be a second interpreter.
+  const HostKind* host = process.host.runtime;
+  if (host != nullptr && runtimeOfEntryPoint(*user.image, user.place.path) == host &&
+      inTable(host->embeddingLibraries, fileName(edge.name)))
+    finding.fix = kLinkAsModule;
   return finding;
 }
 
@@ -160,11 +184,21 @@ std::optional<Finding> checkEdge(const Verdict& verdict, const LoadResult& proce
       "if your users have it, name it with --provided; otherwise ship it");
 }
 
+bool lacksInterpreter(const Layers& layers, const LoadResult& process, const Image& image) {
+  // Systems keep their loaders in a few places. Any other path is the build machine's, or the package's own.
+  const StringRef path = image.elf.interpreter;
+  const bool isSystems = inTable("/lib* /usr/lib* /system/*", path);
+  if (!isSystems && layers.selfContained && !layers.complete.overlay && layers.complete.root == nullptr)
+    return image.kind == ImageKind::Executable && isAbsolute(path);
+  return (process.judgesSystem || (!isSystems && layers.isShipped())) &&
+         process.loader->lacksInterpreter(image);
+}
+
 void checkLibraries(const Verdict& verdict, Findings& findings) {
   for (const LoadResult& process : verdict.processes) {
     for (const Node& node : process.nodes) {
       if (!process.judges(node)) continue;
-      if (process.judgesSystem && process.loader->lacksInterpreter(*node.image)) {
+      if (lacksInterpreter(verdict.deployment.layers, process, *node.image)) {
         Finding finding = verdict.about(kInterpreterMissing, node);
         finding.library = node.image->elf.interpreter;
         finding.details = {{"needs", cat("the program interpreter ", finding.library)}};

@@ -62,6 +62,15 @@ void checkElfLoad(const Verdict& verdict, const LoadResult& process, Findings& f
     refusals.push_back(glibcRefusalOfProgram(root));
     refusals.back().node = process.rootIndex();
   }
+  if (process.host.kind == Host::Kind::Runtime && !verdict.deployment.preloaded.sanitizers) {
+    for (const auto& [index, node] : llvm::enumerate(process.nodes)) {
+      if (node.host || node.file == nullptr || !node.image->exports("__asan_init")) continue;
+      refusals.push_back({.cause = "sanitizer-not-first",
+                          .found = cat("it loads ", fileName(node.place.path)),
+                          .onlyBy = "AddressSanitizer's runtime",
+                          .node = process.rootIndex()});
+    }
+  }
   for (Refusal& refusal : refusals) {
     if (refusal.cause == "version-of-unloaded-library" && process.host.kind == Host::Kind::Unknown)
       refusal.hazard = cat("in a program that has not loaded ", refusal.library);

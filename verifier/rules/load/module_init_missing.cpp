@@ -1,11 +1,13 @@
 // A host finds a module's entry point by a name that it makes from the file's.
 #include "rules/rules.h"
 #include "target/hosts.h"
+#include "verdict/hosts.h"
 
 namespace linkproof {
 namespace {
 
-constexpr Fault kMayBeNoModule = {kModuleInitMissing, Severity::Warning, "cannot be imported"};
+constexpr Fault kMayBeNoModule = {kModuleInitMissing, Severity::Warning,
+                                  "is named as a Python module, and has no entry point for that name"};
 constexpr Fault kNoEntryPoint = {kModuleInitMissing, Severity::Error, "cannot be imported"};
 
 struct EntryPoint {
@@ -69,9 +71,16 @@ void checkPythonModule(const Verdict& verdict, const LoadResult& process, const 
   if (exportsEntry(module) || exportsEntry(release) || !llvm::isASCII(module)) return;
 
   const std::vector<EntryPoint> others = entryPointsLike(image, "PyInit_*");
-  if (!tagged && others.empty()) return;
-  // Such a file may be meant for ctypes, and one with a plain name may be renamed when it is installed.
-  const bool unsure = !tagged || (others.empty() && !usesPython);
+  const HostKind* python = hostKindNamed("python");
+  const HostKind* own = runtimeOfModule(image, path);
+  // Another host's module may embed Python, and give it a module of its own.
+  if (!tagged && (others.empty() || (own != nullptr && own != python))) return;
+  // Such a file may be meant for ctypes. One with a plain name may be renamed when it is installed, unless
+  // the input says that Python loads it as it is.
+  const bool isForPython = process.entry->host.runtime == python ||
+                           holdsHost(process, *python, /*amongHosts=*/true) ||
+                           llvm::is_contained(verdict.deployment.preloaded.runtimes, python);
+  const bool unsure = tagged ? others.empty() && !usesPython : !isForPython;
   findings.push_back(
       missingEntry(unsure ? kMayBeNoModule : kNoEntryPoint, verdict, node, cat("PyInit_", module), others));
 }

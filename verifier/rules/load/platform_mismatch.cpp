@@ -1,5 +1,6 @@
 // An ELF loader maps a library that was built for another C library without a word. dyld passes over
 // the wrong platform, so that case is in library_not_found.cpp.
+#include "package/label.h"
 #include "rules/phrases.h"
 #include "rules/rules.h"
 
@@ -8,7 +9,37 @@ namespace {
 
 constexpr Fault kMixedCLibraries = {kPlatformMismatch, Severity::Error, "mixes C libraries in a {} process"};
 
+constexpr Fault kOtherCLibrary = {kPlatformMismatch, Severity::Error, "should run on {} but is built for {}"};
+
+// A package's tag, or a file's label, keeps it from systems that it is not for. So may its neighbours: a
+// directory can hold a build for each C library.
+void checkStatedLibc(const Verdict& verdict, Findings& findings) {
+  const Deployment& deployment = verdict.deployment;
+  const Claims& system = deployment.system;
+  const bool musl = system.stated.contains(Runtime::Musl);
+  const Platform stated = musl ? Platform::Musl : Platform::Glibc;
+  const Platform other = musl ? Platform::Glibc : Platform::Musl;
+  const auto isForStated = [&](const LoadResult& process) { return process.target.platform == stated; };
+  if (musl == system.stated.contains(Runtime::Glibc) || system.platform != Platform::Unknown ||
+      system.promised.contains(Runtime::Glibc) ||
+      (deployment.together && llvm::any_of(verdict.processes, isForStated)))
+    return;
+  for (const LoadResult& process : verdict.processes) {
+    const Node& root = process.root();
+    if (root.image->platform() != other || fitOf(*root.image, {.platform = stated}).otherSystem == nullptr ||
+        !nodeLabels(root.place.path).empty())
+      continue;
+    Finding finding =
+        verdict.about(kOtherCLibrary, root, {platformName(stated).str(), platformName(other).str()});
+    finding.fix = finding.group =
+        cat("build it with a toolchain for ", platformName(stated), ", or also name a ", platformName(other),
+            " system that it should run on");
+    findings.push_back(std::move(finding));
+  }
+}
+
 void checkPlatforms(const Verdict& verdict, Findings& findings) {
+  checkStatedLibc(verdict, findings);
   for (const LoadResult& process : verdict.processes) {
     const Platform platform = process.target.platform;
     if (platform != Platform::Glibc && platform != Platform::Musl) continue;

@@ -21,6 +21,12 @@ llvm::ArrayRef<Cause> refusalCauses() {
       {"executable-as-module", "The glibc loader does not `dlopen` an executable.",
        "A toolchain's `-pie` comes after `-shared` in a module's link.",
        "Link it with `-shared`, and without `-pie`."},
+      {"sanitizer-not-first",
+       "The runtime of AddressSanitizer must be the first library of a process, and an interpreter is not "
+       "built with it.",
+       "A wheel is made from a build with `-fsanitize=address`.",
+       "Build it without `-fsanitize=address`; if the runtime will be preloaded, name that library as one "
+       "more host."},
       {"marked-no-dlopen", "The library forbids `dlopen`, and a module is it or needs it.",
        "A hardening flag, `-z nodlopen`, reaches every library of a project.",
        "Link it without `-z nodlopen`."},

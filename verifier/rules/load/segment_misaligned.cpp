@@ -1,5 +1,6 @@
 // The kernel maps whole pages, so a file must be laid out for the largest page that it may meet.
 #include "rules/rules.h"
+#include "verdict/minimum_versions.h"
 
 namespace linkproof {
 namespace {
@@ -7,10 +8,15 @@ namespace {
 constexpr Fault kSkewedInPage = {kSegmentMisaligned, Severity::Error,
                                  "will not load: a segment's offset and address disagree within a page"};
 constexpr Fault kSkewedInAlignment = {
-    kSegmentMisaligned, Severity::Warning,
+    kSegmentMisaligned, Severity::Error,
     "will not load before glibc 2.35: a segment's offset and address disagree within its alignment"};
-constexpr Fault kSmallPages = {kSegmentMisaligned, Severity::Warning,
+constexpr Fault kSkewedForNewGlibc = {
+    kSegmentMisaligned, Severity::Warning,
+    "needs glibc 2.35: a segment's offset and address disagree within its alignment"};
+constexpr Fault kSmallPages = {kSegmentMisaligned, Severity::Error,
                                "will not load on a kernel with {} KB pages"};
+constexpr Fault kOnlyForSmallPages = {kSegmentMisaligned, Severity::Warning,
+                                      "needs a kernel whose pages are smaller than {} KB"};
 constexpr Fault kSmallPagesOnAndroid = {kSegmentMisaligned, Severity::Error,
                                         "will not load on Android devices with {} KB pages"};
 
@@ -61,8 +67,14 @@ void checkSegments(const Verdict& verdict, Findings& findings) {
     const bool required =
         target.platform == Platform::Android &&
         (verdict.deployment.system.platform == Platform::Android || target.floor >= Version{{35}});
-    Finding finding = verdict.about(fault == &kSmallPages && required ? kSmallPagesOnAndroid : *fault, *node,
-                                    {cat(page / 1024)});
+    const Version glibc = minimumVersion(verdict.deployment, *process, *node, Runtime::Glibc);
+    const bool claimsLinux =
+        isLinux(target.platform) && target.releases.contains(runtimeOf(Format::Elf, target.platform));
+    const Fault* shown = fault;
+    if (fault == &kSkewedInAlignment && !(claimsLinux && glibc && glibc < Version{{2, 35}}))
+      shown = &kSkewedForNewGlibc;
+    if (fault == &kSmallPages && !claimsLinux) shown = required ? &kSmallPagesOnAndroid : &kOnlyForSmallPages;
+    Finding finding = verdict.about(*shown, *node, {cat(page / 1024)});
     finding.fix =
         fault == &kSmallPages
             ? cat("link with -Wl,-z,max-page-size=", page)
@@ -77,8 +89,8 @@ void checkSegments(const Verdict& verdict, Findings& findings) {
 const Rule kSegmentMisaligned = {
     .name = "segment-misaligned",
     .severity =
-        "error; warning if only an older glibc refuses it; warning if only larger pages do; error for 16 KB "
-        "pages in an Android package, or from android-35",
+        "error; warning if it depends on the glibc or the size of pages, and no system is claimed that has "
+        "those",
     .meaning = "An ELF segment cannot be mapped.",
     .example =
         "An arm64 library is aligned to 4 KB, and the user's kernel has pages of 64 KB, or on Android 16 KB.",

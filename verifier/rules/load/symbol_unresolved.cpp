@@ -26,6 +26,10 @@ Finding missingSymbol(const Verdict& verdict, const UnboundImport& unbound) {
         "define it, or link the library that does; if the program that loads this file provides it, name "
         "that with --host";
   }
+  if (sanitizedProgram().isMarkedBy(unbound.user().image->format, unbound.import->name))
+    finding.fix =
+        "build it without -fsanitize; if the sanitizer's runtime will be preloaded, name that library with "
+        "--host";
   return finding;
 }
 

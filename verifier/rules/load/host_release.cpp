@@ -1,0 +1,64 @@
+// A module that is built for one release of Python or Node loads in no other, whatever it imports.
+#include "rules/rules.h"
+#include "target/host_api.h"
+#include "target/hosts.h"
+#include "verdict/verdict.h"
+
+namespace linkproof {
+namespace {
+
+constexpr Fault kForOtherRelease = {kHostApiUnavailable, Severity::Error,
+                                    "is built for {}, and will not load in {}"};
+
+/// The releases that the user has named: one by a host's file, or by a SPEC one and all after it.
+std::optional<Claim> namedRelease(const Deployment& deployment, const LoadResult& process,
+                                  const HostKind& kind) {
+  for (const Node& node : process.nodes) {
+    if (deployment.preloaded.files.empty() || !node.host || node.file == nullptr) continue;
+    if (std::optional<Claim> claim = claimOfHost(kind, *node.image)) return claim;
+  }
+  // An installer gives a package that is for one release to no other.
+  const auto promised = deployment.system.promised.find(kind.runtime);
+  const auto stated = deployment.system.stated.find(kind.runtime);
+  if (stated == deployment.system.stated.end() ||
+      (promised != deployment.system.promised.end() && promised->second.releases.last &&
+       !promised->second.byRange))
+    return std::nullopt;
+  return Claim{{stated->second.releases.first}};
+}
+
+bool serves(const HostKind& kind, const Image& image, StringRef path, const Claim& host) {
+  const std::optional<Claim> own = claimOfModule(kind, image, path);
+  Span wanted = host.releases;
+  wanted.first = {{wanted.first.parts[0], kind.runtime == Runtime::Python ? wanted.first.parts[1] : 0}};
+  return !own || own->stableAbi || wanted.contains(own->releases.first);
+}
+
+}  // namespace
+
+void checkHostRelease(const Verdict& verdict, Findings& findings) {
+  for (const LoadResult& process : verdict.processes) {
+    const Node& root = process.root();
+    if (root.image->kind == ImageKind::Executable || isForOtherImplementation(root.place.path)) continue;
+    for (const HostKind* kind : {hostKindNamed("python"), hostKindNamed("node")}) {
+      const std::optional<Claim> own = claimOfModule(*kind, *root.image, root.place.path);
+      const std::optional<Claim> host = own ? namedRelease(verdict.deployment, process, *kind) : std::nullopt;
+      if (!host || serves(*kind, *root.image, root.place.path, *host)) continue;
+      // The input may hold one build of the module for each release.
+      if (llvm::any_of(verdict.processes, [&](const LoadResult& other) {
+            return fileStem(other.root().place.path) == fileStem(root.place.path) &&
+
+                   serves(*kind, *other.root().image, other.root().place.path, *host);
+          }))
+        continue;
+      const std::string wanted = describeRelease(kind->runtime, host->releases.first);
+      Finding finding = verdict.about(kForOtherRelease, root,
+                                      {describeRelease(kind->runtime, own->releases.first), wanted});
+      finding.aspect = "release";
+      finding.fix = finding.group = cat("build it against the headers of ", wanted);
+      findings.push_back(std::move(finding));
+    }
+  }
+}
+
+}  // namespace linkproof
