@@ -208,7 +208,7 @@ TEST_F(PluginProjects, Tcmu) {
 // fault.
 TEST_F(PluginProjects, TcmuWithItsStaticLibraryShared) {
   const Result result = guardedBuild("tcmu", "-DBUILD_SHARED_LIBS=ON");
-  EXPECT_EQ(findingsOf(result), Names{"warning[underlinked]: libtcmu_static.so"}) << result;
+  EXPECT_EQ(findingsOf(result), Names{"error[symbol-unresolved]: libtcmu_static.so"}) << result;
   expectLeaves("libtcmu_static.so", "genl_connect");
   EXPECT_THAT(there("loads out/libtcmu_static.so"), Fails("undefined symbol: "));
 }
