@@ -76,7 +76,7 @@ unbuilt_targets() {
   echo 'add_executable(app app.c)' >>src/CMakeLists.txt
   eval "cmake -S src -B . $(verify_all)" >/dev/null
   expect 'is not built yet' cmake --build .
-  arguments=(link --build "$(dirname "$(find . -name project.facts)")" -- ../ld CMakeFiles/app.dir/app.c.o -o app)
+  arguments=(cmake-step CMakeFiles/LinkProof/requests link any app -- ../ld CMakeFiles/app.dir/app.c.o -o app)
 }
 
 reversed_archive() {

@@ -157,7 +157,7 @@ function(_linkproof_external_facts target out)
 endfunction()
 
 # Only the file of one configuration is linked, and which one depends on the consumer. With several,
-# the check is left to the link.
+# the check waits for the build.
 function(_linkproof_imported_facts target out)
   set(text "")
   get_property(configurations TARGET "${target}" PROPERTY IMPORTED_CONFIGURATIONS)
@@ -173,9 +173,9 @@ function(_linkproof_imported_facts target out)
   set(${out} "${text}" PARENT_SCOPE)
 endfunction()
 
-# Reads the lists `checked`, `host_tools` and `with_all` from its caller.
+# Reads the lists `checked` and `host_tools` from its caller.
 function(_linkproof_write_facts)
-  foreach(flag checked host_tools with_all)
+  foreach(flag checked host_tools)
     foreach(target IN LISTS ${flag})
       set(${flag}_${target} 1)
     endforeach()
@@ -198,13 +198,23 @@ function(_linkproof_write_facts)
       if(is_external)
         set(type EXTERNAL)
         _linkproof_external_facts("${target}" own)
-      elseif((type STREQUAL "UTILITY" AND target MATCHES "^linkproof_") OR (is_imported AND type STREQUAL "EXECUTABLE"))
+      elseif(is_imported AND type STREQUAL "EXECUTABLE")
         continue()
       elseif(type STREQUAL "UTILITY")
         set(type CUSTOM)
       elseif(is_imported)
-        set(type IMPORTED)
         _linkproof_imported_facts("${target}" own)
+        # With a file for each configuration, the generator knows which is linked.
+        if(NOT own MATCHES "^files" AND NOT type MATCHES "INTERFACE|OBJECT")
+          get_property(configurations TARGET "${target}" PROPERTY IMPORTED_CONFIGURATIONS)
+          foreach(config IN LISTS CMAKE_CONFIGURATION_TYPES CMAKE_BUILD_TYPE)
+            get_property(location TARGET "${target}" PROPERTY LOCATION_${config})
+            if(configurations AND location)
+              string(APPEND outputs "$<$<CONFIG:${config}>:${target}>\t${location}\timported\n")
+            endif()
+          endforeach()
+        endif()
+        set(type IMPORTED)
       elseif(NOT type STREQUAL "INTERFACE_LIBRARY")
         _linkproof_compiled_facts("${target}" own)
         if(NOT type STREQUAL "OBJECT_LIBRARY")
@@ -217,8 +227,9 @@ function(_linkproof_write_facts)
       endif()
       _linkproof_links_of("${target}" links)
       get_property(needs TARGET "${target}" PROPERTY MANUALLY_ADDED_DEPENDENCIES)
-      string(APPEND facts "target\t${target}\ntype\t${type}\n${of_directory}${own}links\t${links}\nneeds\t${needs}\n"
-             "checked\t${checked_${target}}\nhost-tool\t${host_tools_${target}}\nwith-all\t${with_all_${target}}\n")
+      string(APPEND facts "target\t${target}\ntype\t${type}\n${of_directory}${own}links\t${links}\nlinks-conditionally\t${conditional}\n"
+                          "needs\t${needs}\n"
+             "checked\t${checked_${target}}\nhost-tool\t${host_tools_${target}}\n")
     endforeach()
   endforeach()
 
@@ -227,6 +238,5 @@ function(_linkproof_write_facts)
   # Checks depend on this file, so it is left alone when nothing has changed.
   file(WRITE "${directory}/project.facts.new" "${facts}")
   file(COPY_FILE "${directory}/project.facts.new" "${directory}/project.facts" ONLY_IF_DIFFERENT)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${directory}/project.facts")
   file(GENERATE OUTPUT "${directory}/config-$<CONFIG>.files" CONTENT "${outputs}")
 endfunction()

@@ -1,109 +1,111 @@
-# The steps that LinkProof adds to a build.
+# The steps that LinkProof adds to a build. Each is `linkproof cmake-step`, under every generator.
 
-function(_linkproof_command subcommand out)
-  _linkproof_executable(linkproof)
-  set(${out} "${linkproof}" ${subcommand} --quiet "--build=${CMAKE_BINARY_DIR}/CMakeFiles/LinkProof" PARENT_SCOPE)
+# A step can be added only from its target's own directory, and the call that names the target may come later. So each
+# directory gives all its targets a step, whose program is empty until it is wanted. CMake leaves such a command out.
+function(_linkproof_watch_directories)
+  set(directory "${CMAKE_CURRENT_SOURCE_DIR}")
+  while(directory)
+    _linkproof_visit_later("${directory}")
+    get_property(parent DIRECTORY "${directory}" PROPERTY PARENT_DIRECTORY)
+    set(directory "${parent}")
+  endwhile()
+  variable_watch(CMAKE_FOLDER _linkproof_watch_directory)
 endfunction()
 
-# Puts `linkproof link` in front of a target's link, and of any launcher that it has. The first call wins.
-function(_linkproof_add_launcher target)
-  get_property(type TARGET "${target}" PROPERTY TYPE)
-  get_property(done GLOBAL PROPERTY _linkproof_launched_${target})
-  if(done OR NOT type MATCHES "EXECUTABLE|SHARED|MODULE" OR NOT CMAKE_GENERATOR MATCHES "Ninja|Makefiles")
+# Nothing announces a target, but CMake reads this variable to give each new one its FOLDER. The generator makes some
+# of its own, when nothing can be deferred any more.
+function(_linkproof_watch_directory)
+  get_directory_property(known _linkproof_has_steps)
+  get_property(ended GLOBAL PROPERTY _linkproof_visited_top)
+  if(NOT known AND NOT ended)
+    _linkproof_visit_later("${CMAKE_CURRENT_BINARY_DIR}")
+  endif()
+endfunction()
+
+function(_linkproof_visit_later directory)
+  set_property(DIRECTORY "${directory}" PROPERTY _linkproof_has_steps TRUE)
+  # Deferring twice lets the project's own deferred calls add their post-build steps first.
+  cmake_language(DEFER DIRECTORY "${directory}" CALL cmake_language DEFER CALL _linkproof_visit_directory)
+endfunction()
+
+function(_linkproof_visit_directory)
+  if(CMAKE_CURRENT_BINARY_DIR STREQUAL CMAKE_BINARY_DIR)
+    set_property(GLOBAL PROPERTY _linkproof_visited_top TRUE)
+  endif()
+  _linkproof_is_off(disabled)
+  if(disabled)
     return()
   endif()
-  set_property(GLOBAL PROPERTY _linkproof_launched_${target} TRUE)
-  if(CMAKE_GENERATOR MATCHES "Ninja")
-    # Ninja keeps an output that failed its check, and takes it for good once the command is the old one again.
-    set(retry "${CMAKE_BINARY_DIR}/CMakeFiles/LinkProof/links/retry-${target}")
-    if(NOT EXISTS "${retry}")
-      file(WRITE "${retry}" "")
+  get_directory_property(calls _linkproof_calls)
+  foreach(call IN LISTS calls)
+    _linkproof_resolve_call(${call} own)
+  endforeach()
+  set(step cmake-step "${CMAKE_BINARY_DIR}/CMakeFiles/LinkProof/requests")
+  get_directory_property(targets BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_property(type TARGET "${target}" PROPERTY TYPE)
+    if(type MATCHES "EXECUTABLE|SHARED|MODULE|STATIC")
+      set(verifier "$<TARGET_PROPERTY:${target},_linkproof_verifier>")
+      add_custom_command(TARGET "${target}" POST_BUILD COMMAND "${verifier}" ${step} built config-$<CONFIG> "${target}"
+                         WORKING_DIRECTORY "${CMAKE_BINARY_DIR}" VERBATIM)
+      # Xcode and Visual Studio run no launcher, so there the libraries that CMake knows are checked before the link.
+      if(NOT CMAKE_GENERATOR MATCHES "Ninja|Makefiles" AND NOT type MATCHES "STATIC")
+        add_custom_command(TARGET "${target}" PRE_LINK COMMAND "${verifier}" ${step} inputs config-$<CONFIG> "${target}"
+                           WORKING_DIRECTORY "${CMAKE_BINARY_DIR}" VERBATIM)
+      endif()
+    elseif(type STREQUAL "UTILITY")
+      _linkproof_add_external_steps("${target}" ${step})
     endif()
-    set_property(TARGET "${target}" APPEND PROPERTY LINK_DEPENDS "${retry}")
-  endif()
-  _linkproof_settings_file(settings)
-  set_property(TARGET "${target}" APPEND PROPERTY LINK_DEPENDS ${settings})
-  _linkproof_command(link command)
-  set(arguments ${ARGN})
-  list(FILTER arguments EXCLUDE REGEX "[$]<") # not expanded in a launcher before CMake 3.27
-  foreach(language C CXX OBJC OBJCXX)
-    get_property(launcher TARGET "${target}" PROPERTY ${language}_LINKER_LAUNCHER)
-    set_property(TARGET "${target}" PROPERTY ${language}_LINKER_LAUNCHER ${command} ${arguments} -- ${launcher})
   endforeach()
 endfunction()
 
-# Xcode and Visual Studio run no launcher, so there the libraries that CMake knows are checked before the link.
-function(_linkproof_add_pre_link target)
-  get_property(type TARGET "${target}" PROPERTY TYPE)
-  if(NOT type MATCHES "EXECUTABLE|SHARED|MODULE" OR CMAKE_GENERATOR MATCHES "Ninja|Makefiles")
+function(_linkproof_add_external_steps project)
+  get_property(is_external TARGET "${project}" PROPERTY _EP_IS_EXTERNAL_PROJECT)
+  if(is_external)
+    _linkproof_executable(verifier)
+    _linkproof_finish_later()
+    ExternalProject_Add_Step("${project}" linkproof_configured DEPENDEES configure DEPENDERS build COMMENT ""
+      COMMAND "${verifier}" ${ARGN} configured config-$<CONFIG> "${project}" WORKING_DIRECTORY "${CMAKE_BINARY_DIR}")
+    ExternalProject_Add_Step("${project}" linkproof_built DEPENDEES install COMMENT ""
+      COMMAND "${verifier}" ${ARGN} built config-$<CONFIG> "${project}" WORKING_DIRECTORY "${CMAKE_BINARY_DIR}")
+  endif()
+endfunction()
+
+# Turns on the steps of the `covered` targets, and adds the two that compare the records with the disk. It reads the
+# lists of _linkproof_finish.
+function(_linkproof_enable_steps covered)
+  _linkproof_executable(verifier)
+  set(step "${verifier}" cmake-step "${CMAKE_BINARY_DIR}/CMakeFiles/LinkProof/requests")
+  _linkproof_intersect(with_output "${covered}")
+  set_property(TARGET ${with_output} PROPERTY _linkproof_verifier "${verifier}")
+
+  get_property(waits_for GLOBAL PROPERTY _linkproof_waits_for)
+  add_custom_target(linkproof_finish ALL COMMAND ${step} finish config-$<CONFIG> COMMENT "LinkProof"
+                    WORKING_DIRECTORY "${CMAKE_BINARY_DIR}" VERBATIM)
+  set_property(TARGET linkproof_finish PROPERTY FOLDER LinkProof)
+  if(in_default OR waits_for)
+    add_dependencies(linkproof_finish ${in_default} ${waits_for})
+  endif()
+  _linkproof_intersect(linked "${covered}")
+  if(NOT linked OR NOT CMAKE_GENERATOR MATCHES "Ninja|Makefiles")
     return()
   endif()
-  _linkproof_command(propagation command)
-  add_custom_command(TARGET "${target}" PRE_LINK
-                     COMMAND ${command} "--config=config-$<CONFIG>" "--inputs-of=${target}" ${ARGN} VERBATIM)
-endfunction()
 
-# Writes a step's command into a file. `linkproof check` runs those of the listed steps for a build directory.
-function(_linkproof_note_step name)
-  file(GENERATE OUTPUT "${CMAKE_BINARY_DIR}/CMakeFiles/LinkProof/${name}-$<CONFIG>.stamp.command" CONTENT "${ARGN}")
-  if(NOT name MATCHES "^again-")
-    set_property(GLOBAL APPEND_STRING PROPERTY _linkproof_steps "${name}\n")
-  endif()
-endfunction()
-
-function(_linkproof_list_steps)
-  get_property(steps GLOBAL PROPERTY _linkproof_steps)
-  file(WRITE "${CMAKE_BINARY_DIR}/CMakeFiles/LinkProof/steps" "${steps}")
-endfunction()
-
-# A step that runs the verifier when one of DEPENDS changes, or a file that it loaded, and after each failure.
-function(_linkproof_add_check_step name out_stamp)
-  cmake_parse_arguments(PARSE_ARGV 2 step "" "" "COMMAND;DEPENDS")
-  set(stamp "${CMAKE_BINARY_DIR}/CMakeFiles/LinkProof/${name}-$<CONFIG>.stamp")
-  # Makefiles do not notice a changed command, so the step depends on its note too.
-  _linkproof_note_step(${name} ${step_COMMAND})
-  add_custom_command(
-    OUTPUT "${stamp}"
-    COMMAND ${step_COMMAND} "--stamp=${stamp}"
-    DEPENDS ${step_DEPENDS} "${stamp}.command"
-    DEPFILE "${stamp}.d"
-    WORKING_DIRECTORY "${CMAKE_BINARY_DIR}"
-    COMMENT "Verifying"
-    VERBATIM)
-  set(${out_stamp} "${stamp}" PARENT_SCOPE)
-endfunction()
-
-function(_linkproof_add_target name excluded stamps after)
-  set(in_all ALL)
-  if(excluded)
-    set(in_all "")
-  endif()
-  add_custom_target(${name} ${in_all} DEPENDS ${stamps})
-  set_target_properties(${name} PROPERTIES FOLDER LinkProof)
-  if(after)
-    add_dependencies(${name} ${after})
-  endif()
-endfunction()
-
-# A target with one such step. It waits for the targets in AFTER, and not for their files, which a post-build
-# step may have renamed.
-function(_linkproof_add_check_target name)
-  cmake_parse_arguments(PARSE_ARGV 1 check "" "EXCLUDED" "COMMAND;DEPENDS;AFTER")
-  _linkproof_add_check_step(${name} stamp COMMAND ${check_COMMAND} DEPENDS ${check_DEPENDS})
-  _linkproof_add_target(${name} "${check_EXCLUDED}" "${stamp}" "${check_AFTER}")
-endfunction()
-
-# What makes a link look at its own output, for a build that never gets to the step that does. The options are
-# in the caller's arg_<KEYWORD>.
-function(_linkproof_own_output_arguments out)
-  _linkproof_check_arguments(arguments host_files)
-  # A host that this build makes may not be there yet.
-  set(hosts "${arguments}")
-  list(FILTER hosts INCLUDE REGEX "^--host=.*/")
-  list(TRANSFORM hosts REPLACE "^--host=" "")
-  list(REMOVE_ITEM hosts "" ${host_files})
-  if(NOT hosts AND NOT arguments MATCHES "[$]<")
-    list(APPEND arguments --then-check)
-  endif()
-  set(${out} "${arguments}" PARENT_SCOPE)
+  # The first step has a target linked again by touching its trigger. A byproduct's name may not hold a "#", which the
+  # build directory's may, and a generator expression keeps it relative until CMake has looked.
+  list(TRANSFORM linked PREPEND "$<1:CMakeFiles/LinkProof/config-$<CONFIG>/>" OUTPUT_VARIABLE triggers)
+  list(TRANSFORM triggers APPEND .trigger)
+  add_custom_target(linkproof_start COMMAND ${step} start config-$<CONFIG> BYPRODUCTS ${triggers} COMMENT "LinkProof"
+                    WORKING_DIRECTORY "${CMAKE_BINARY_DIR}" VERBATIM)
+  set_property(TARGET ${linked} APPEND PROPERTY LINK_DEPENDS
+               "${CMAKE_BINARY_DIR}/CMakeFiles/LinkProof/config-$<CONFIG>/$<TARGET_PROPERTY:NAME>.trigger")
+  get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
+  foreach(target IN LISTS linked)
+    add_dependencies("${target}" linkproof_start)
+    # Before CMake 3.27, a launcher cannot be told the configuration.
+    foreach(language IN LISTS languages)
+      get_property(own TARGET "${target}" PROPERTY ${language}_LINKER_LAUNCHER)
+      set_property(TARGET "${target}" PROPERTY ${language}_LINKER_LAUNCHER ${step} link any "${target}" -- ${own})
+    endforeach()
+  endforeach()
 endfunction()

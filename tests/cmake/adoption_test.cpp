@@ -26,7 +26,7 @@ TEST_F(GateAdoption, SettingsThatComeLaterAreNoticed) {
   EXPECT_THAT(make(verifyAll()), IsSilent());
   sh("sleep 0.05");
   write("src/pyproject.toml", "[tool.linkproof]\narch = 'arm64'\n");
-  EXPECT_THAT(build(), Fails("error[arch-missing]"));
+  EXPECT_THAT(build(), Fails("error[arch-", "arm64"));
 }
 
 TEST_F(GateAdoption, ABuildDirectoryIsOneReportWithEachTargetsOptions) {

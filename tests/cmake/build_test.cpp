@@ -33,7 +33,7 @@ TEST_F(Build, ItCanBeCalledFromAnyDirectoryAtAnyTime) {
     EXPECT_THAT(build(), Fails("error[symbol-unresolved]")) << body;
     append("add_library(used SHARED used.c)\ntarget_link_libraries(user PRIVATE $<$<BOOL:1>:used>)");
     EXPECT_THAT(make(), IsSilent()) << body;
-    EXPECT_THAT(build(), AllOf(Exits(0), Lacks("Verifying"))) << body;
+    EXPECT_THAT(build(), AllOf(Exits(0), Lacks("Linking"))) << body;
   }
 }
 

@@ -43,7 +43,7 @@ class Propagation : public Consumer {
                 AllOf(finding, Lacks("Linking C shared library libuser"), Lacks("third/libuser")));
     EXPECT_THAT(build(), finding);
     EXPECT_THAT(remake(arguments + " -DFIXED=ON"), IsSilent());
-    EXPECT_THAT(build(), AllOf(Exits(0), Lacks("Verifying")));
+    EXPECT_THAT(build(), AllOf(Exits(0), Lacks("Linking")));
   }
 
   static std::string mac(const std::string& more = "") { return kMac + more; }

@@ -42,7 +42,7 @@ TEST_F(GateSuperbuild, AChildThatGetsNoToolchainIsStoppedBeforeItBuilds) {
   EXPECT_THAT(build(), lost);
   sh("rm -r out/dep/*");
   EXPECT_THAT(make("\"-DMORE=-DCMAKE_TOOLCHAIN_FILE=$PWD/arm.cmake\""), IsSilent());
-  EXPECT_THAT(build(), AllOf(Exits(0), Lacks("Verifying")));
+  EXPECT_THAT(build(), AllOf(Exits(0), Lacks("Linking")));
 }
 
 TEST_F(GateSuperbuild, TheRequestMayBeACompilersNameOrInTheEnvironment) {
@@ -102,7 +102,7 @@ TEST_F(GateSuperbuild, WhatItInstallsMustStart) {
     sh("rm -rf elsewhere");
     EXPECT_THAT(remake(verifyAll() + "\"-DRPATH=$PWD/elsewhere/lib:$PWD/out/dep-prefix/lib\""), IsSilent());
     EXPECT_THAT(run(start), Exits(0));
-    EXPECT_THAT(build(), AllOf(Exits(0), Lacks("Verifying")));
+    EXPECT_THAT(build(), AllOf(Exits(0), Lacks("Linking")));
   }
 }
 

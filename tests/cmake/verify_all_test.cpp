@@ -11,7 +11,7 @@ TEST_F(VerifyAll, ASharedLibraryMayLeaveASymbolOnlyToWhatLoadsIt) {
   write("src/app.c", "int user(void); int used(void) { return 0; } int main(void) { return user(); }");
   append("add_executable(app app.c)\ntarget_link_libraries(app user)");
   EXPECT_THAT(make(), IsSilent());
-  EXPECT_THAT(build(), AllOf(Exits(0), Lacks("Verifying")));
+  EXPECT_THAT(build(), AllOf(Exits(0), Lacks("Linking")));
 }
 
 TEST_F(VerifyAll, AKnownModuleFailsTheBuild) {
@@ -40,7 +40,7 @@ TEST_F(RealProject, GoogleTestBuildsSilentlyAndByteForByteTheSame) {
     EXPECT_THAT(remake("-DBUILD_SHARED_LIBS=" + shared), Exits(0));
     const std::string without = sh(sums);
     EXPECT_THAT(remake("-DBUILD_SHARED_LIBS=" + shared + verifyAll()),
-                AllOf(IsSilent(), Exits(0, "Verifying")));
+                AllOf(IsSilent(), Exits(0, "LinkProof")));
     EXPECT_THAT(build(), Exits(0, "no work to do"));
     EXPECT_EQ(sh(sums), without);
   }

@@ -35,7 +35,7 @@ class PluginProjects : public WithRealProjects {
   /// `out`.
   void expectBuilds(const std::string& name, const Names& plugins, const Names& warnings = {}) const {
     const Result result = guardedBuild(name);
-    ASSERT_THAT(result, Exits(0, "Verifying"));
+    ASSERT_THAT(result, Exits(0, "LinkProof"));
     EXPECT_EQ(findingsOf(result), warnings) << result;
     for (const std::string& plugin : plugins) {
       // A file that is cut short fails any check that reads it.

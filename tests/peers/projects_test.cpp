@@ -13,9 +13,10 @@ class Projects : public WithRealProjects {
       unpack(package);
       const Result result = there("rm -rf out; " + configuring(package) + "-B out " + verifyAll() +
                                   arguments + "; cmake --build out");
-      EXPECT_THAT(result, AllOf(IsSilent(), Exits(0, "Verifying"))) << package.name;
+      EXPECT_THAT(result, AllOf(IsSilent(), Exits(0, "LinkProof"))) << package.name;
       EXPECT_THAT(
-          there("cut -f2 out/CMakeFiles/LinkProof/*.files | xargs ls -d 2>/dev/null | xargs linkproof check "
+          there("grep -hv 'imported$' out/CMakeFiles/LinkProof/*.files | cut -f2 | xargs ls -d 2>/dev/null | "
+                "xargs linkproof check "
                 "--format json --arch " +
                 claim + " | jq -e '.summary.files > 0 and all(.findings[]; .rule != \"arch-missing\")'"),
           Exits(0))

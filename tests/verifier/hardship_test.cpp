@@ -69,10 +69,11 @@ TEST_F(Hardship, PreloadedAFileThatIsCutShortUnderACheckIsNamed) {
 
 TEST_F(Hardship, TheLinkRunsThoughTheVerifierCannot) {
   write("bad.toml", "strict = ");
-  for (const std::string options : {"--settings bad.toml", "--build /dev/null/facts"}) {
-    EXPECT_THAT(run("linkproof link " + options + " -- sh -c 'echo linked; exit 5'"),
+  for (const std::string options :
+       {"link --settings bad.toml", "cmake-step /dev/null/requests link any app"}) {
+    EXPECT_THAT(run("linkproof " + options + " -- sh -c 'echo linked; exit 5'"),
                 Exits(5, "linked", "the link is unverified"));
-    EXPECT_THAT(run("linkproof link " + options + " -- echo linked"), Exits(2, "linked"));
+    EXPECT_THAT(run("linkproof " + options + " -- echo linked"), Exits(2, "linked"));
   }
 }
 

@@ -6,6 +6,7 @@
 #include <llvm/Support/xxhash.h>
 
 #include <llvm/ADT/StringSwitch.h>
+#include <llvm/Support/Process.h>
 #include <set>
 
 #include "tree/tree.h"
@@ -97,24 +98,7 @@ void assignTarget(BuildTarget& target, StringRef key, StringRef value) {
              {"own-build", &T::hasOwnBuildCommand},
              {"host-tool", &T::hostTool},
              {"checked", &T::checked},
-             {"with-all", &T::judgedWithAll}});
-}
-
-std::string outputsOf(const std::string& directory, const std::optional<std::string>& config,
-                      StringRef output) {
-  if (config) return readText(onDisk(joinPath(directory, cat(*config, ".files")))).value_or("");
-  if (output.empty()) return "";
-  std::string chosen;
-  for (const Entry& entry : entriesOf(onDisk(directory))) {
-    if (!entry.path.ends_with(".files")) continue;
-    if (!StringRef(chosen).contains(output)) chosen = readText(onDisk(entry.path)).value_or("");
-  }
-  return chosen;
-}
-
-std::string recordPath(const std::string& factsDirectory, const std::string& output) {
-  const std::string name = disk().realPath(parentPath(output).str()).value_or("") + fileName(output).str();
-  return cat(factsDirectory, "/links/", llvm::utohexstr(llvm::xxh3_64bits(name)));
+             {"links-conditionally", &T::linksConditionally}});
 }
 
 /// A file in the build directory that a target waits for one custom target to get is that target's work. So
@@ -167,12 +151,17 @@ std::vector<const BuildTarget*> Build::withStem(StringRef stem) const {
   return found;
 }
 
-Strings Build::outputsCheckedTogether() const {
-  Strings paths;
-  for (const BuildTarget& target : targets) {
-    if (target.judgedWithAll) llvm::append_range(paths, target.files);
+std::vector<const BuildTarget*> Build::builtFor(const std::vector<StringRef>& names) const {
+  llvm::SetVector<const BuildTarget*, std::vector<const BuildTarget*>> found;
+  const auto add = [&](StringRef name) {
+    if (const BuildTarget* target = named(name)) found.insert(target);
+  };
+  llvm::for_each(names, add);
+  for (size_t index = 0; index < found.size(); ++index) {
+    llvm::for_each(found[index]->links, add);
+    llvm::for_each(found[index]->needs, add);
   }
-  return paths;
+  return found.takeVector();
 }
 
 const BuildTarget* Build::ownerOf(const std::string& path) const {
@@ -204,8 +193,31 @@ const BuildTarget* Build::ownerOf(const std::string& path) const {
   return owner;
 }
 
-Expected<Build> readBuild(const std::string& directory, const std::optional<std::string>& config,
-                          StringRef output) {
+std::string withPlatformName(std::string text) {
+  // Xcode gives its steps the value. Outside one, it is that of the directory that Xcode has made.
+  constexpr StringRef kVariable = "${EFFECTIVE_PLATFORM_NAME}";
+  const size_t first = text.find(kVariable);
+  if (first == std::string::npos) return text;
+  const StringRef directory = StringRef(text).slice(text.rfind('\t', first) + 1, first);
+  std::optional<std::string> value = llvm::sys::Process::GetEnv("EFFECTIVE_PLATFORM_NAME");
+  for (const Entry& entry : entriesOf(onDisk(parentPath(directory)))) {
+    if (!value && entry.path.starts_with(cat(directory, "-"))) value = entry.path.substr(directory.size());
+  }
+  return llvm::join(llvm::split(text, kVariable), value.value_or(""));
+}
+
+std::optional<std::string> configThatBuilds(const std::string& directory, StringRef output) {
+  std::optional<std::string> config;
+  for (const Entry& entry : entriesOf(onDisk(directory))) {
+    StringRef name = fileName(entry.path);
+    if (!name.consume_back(".files")) continue;
+    config = name;
+    if (StringRef(readText(onDisk(entry.path)).value_or("")).contains(output)) break;
+  }
+  return config;
+}
+
+Expected<Build> readBuild(const std::string& directory, const std::optional<std::string>& config) {
   const std::string path = joinPath(directory, "project.facts");
   const std::optional<std::string> text = readText(onDisk(path));
   if (!text) return failure(path, ": cannot be read; run CMake again to write it");
@@ -222,11 +234,12 @@ Expected<Build> readBuild(const std::string& directory, const std::optional<std:
                             : assignTarget(build.targets.back(), key, value);
     }
   }
-  const std::string outputs = outputsOf(directory, config, output);
+  const std::string outputs =
+      config ? withPlatformName(readText(onDisk(cat(directory, "/", *config, ".files"))).value_or("")) : "";
   for (const StringRef line : lines(outputs)) {
     const auto [name, file] = line.split('\t');
     if (const auto index = indexOfName.find(name); index != indexOfName.end())
-      build.targets[index->second].files = {file.str()};
+      build.targets[index->second].files = {file.split('\t').first.str()};
   }
   creditCustomTargets(build);
   for (const auto& [index, target] : llvm::enumerate(build.targets)) {
@@ -248,14 +261,19 @@ Error writeStepFile(const std::string& path, StringRef text) {
   return code ? failure(path, ": ", code.message()) : Error::success();
 }
 
+std::string linkRecordPath(const std::string& factsDirectory, const std::string& output) {
+  const std::string name = disk().realPath(parentPath(output).str()).value_or("") + fileName(output).str();
+  return cat(factsDirectory, "/links/", llvm::utohexstr(llvm::xxh3_64bits(name)));
+}
+
 Error writeLinkRecord(const std::string& factsDirectory, const std::string& output,
                       const LinkRecord& record) {
-  return writeStepFile(recordPath(factsDirectory, output),
+  return writeStepFile(linkRecordPath(factsDirectory, output),
                        cat("#", record.target, "\n", llvm::join(record.inputs, "\n")));
 }
 
 LinkRecord readLinkRecord(const Build& build, const std::string& output) {
-  const std::string text = readText(onDisk(recordPath(build.factsDirectory, output))).value_or("");
+  const std::string text = readText(onDisk(linkRecordPath(build.factsDirectory, output))).value_or("");
   LinkRecord record;
   for (StringRef line : piecesOf(text, '\n')) {
     if (line.consume_front("#")) {

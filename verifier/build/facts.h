@@ -1,7 +1,8 @@
 // What a CMake build knows about itself. cmake/private/Facts.cmake writes it; the verifier judges.
 //
 // `project.facts` has one "key<TAB>value" on each line. A `target` line starts a target, and the lines
-// before the first describe the project. `<config>.files` has "target<TAB>path" for each output.
+// before the first describe the project. `<config>.files` has "target<TAB>path" for each output, with a third
+// field if it is imported.
 #pragma once
 
 #include <llvm/ADT/StringMap.h>
@@ -53,8 +54,8 @@ struct BuildTarget {
   bool exports = false;             ///< an executable that is linked to give symbols to what it loads
   bool hasOwnBuildCommand = false;  ///< an external project that may not build what it configured
   bool hostTool = false;
-  bool checked = false;  ///< covered by verify_arch_propagation
-  bool judgedWithAll = false;
+  bool checked = false;             ///< covered by verify_arch_propagation
+  bool linksConditionally = false;  ///< a generator expression hides some of what it links
 
   bool isLibrary() const {
     return type == TargetType::SharedLibrary || type == TargetType::StaticLibrary ||
@@ -105,15 +106,20 @@ struct Build {
   std::vector<const BuildTarget*> withStem(StringRef stem) const;
   /// A target, and then those that it links, at any remove.
   std::vector<const BuildTarget*> closureOf(const BuildTarget& target) const;
-  /// Those that VerifyAll.cmake checks as one directory.
-  Strings outputsCheckedTogether() const;
+  /// Those that are built when these are: they, and what they link or wait for.
+  std::vector<const BuildTarget*> builtFor(const std::vector<StringRef>& names) const;
   /// The target or external project that made a file.
   const BuildTarget* ownerOf(const std::string& path) const;
 };
 
-/// With no `config`, takes the configuration that builds `output`.
-Expected<Build> readBuild(const std::string& directory, const std::optional<std::string>& config,
-                          StringRef output = "");
+/// With no `config`, such as `config-Debug`, the targets that are compiled have no files.
+Expected<Build> readBuild(const std::string& directory, const std::optional<std::string>& config);
+
+/// A launcher is not told its configuration.
+std::optional<std::string> configThatBuilds(const std::string& directory, StringRef output);
+
+/// For iOS and its kin, CMake leaves a variable of Xcode's in each "key<TAB>path" that it generates.
+std::string withPlatformName(std::string text);
 
 /// Writes a file that one step of the build leaves for another.
 Error writeStepFile(const std::string& path, StringRef text);
@@ -124,6 +130,7 @@ struct LinkRecord {
   Strings inputs;
 };
 
+std::string linkRecordPath(const std::string& factsDirectory, const std::string& output);
 Error writeLinkRecord(const std::string& factsDirectory, const std::string& output, const LinkRecord& record);
 LinkRecord readLinkRecord(const Build& build, const std::string& output);
 

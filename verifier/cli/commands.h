@@ -12,10 +12,7 @@ int runWhy(Session& session);
 int runNeeds(Session& session);
 int runTree(Session& session);
 int runExplain(Session& session);
-int runPropagation(Session& session);
-
-/// For `link`, once its command has made `output`.
-int checkOwnOutput(Session& link, const std::string& output, Format format);
+int runStep(const Options& options);
 
 /// Opens the inputs and loads them, and prints the problem with each input that cannot be checked.
 /// Returns whether every one could be.
@@ -30,7 +27,7 @@ struct Checked {
 /// All that `check` finds in its paths, in build directories too.
 Checked checkPaths(Session& session, Progress& progress);
 
-/// What `propagation` finds, in a session that is open.
-Expected<Findings> propagationFindings(const Session& session);
+/// What a session that is loaded finds by itself, settled.
+Report reportOf(Session& session);
 
 }  // namespace linkproof

@@ -2,7 +2,6 @@
 
 #include <llvm/Support/Process.h>
 
-#include "cli/said.h"
 #include "report/names.h"
 
 namespace linkproof {
@@ -76,13 +75,9 @@ ExitStatus conclude(const Session& session, Report report, bool toStandardError)
   if (!report.isSettled) settle(session, report);
   report.strict = options.strict && !session.policy.warnOnly;
   if (options.quiet && !options.strict) {
-    if (session.build && !options.early) tellUnverified(*session.build, report.findings);
+    if (session.build) tellUnverified(*session.build, report.findings);
     llvm::erase_if(report.findings,
                    [](const Finding& finding) { return finding.severity == Severity::Unverified; });
-  }
-  if (session.build && options.quiet && !session.policy.fails(report.findings)) {
-    options.early ? noteAsSaid(*session.build, report.findings)
-                  : dropWhatWasSaid(*session.build, report.findings);
   }
   // A step of a build that passes prints nothing, in any format.
   if (options.quiet && !options.build.empty() && report.findings.empty() && options.output.empty())

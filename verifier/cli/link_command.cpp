@@ -1,7 +1,6 @@
 // `linkproof link` stands in front of a linker: it sees the inputs that the output will no longer show.
 #include "cli/commands.h"
 #include "cli/last_resort.h"
-#include "cli/stamp.h"
 #include "link/record.h"
 #include "rules/link/link_inputs.h"
 #include "run/failed_link.h"
@@ -41,14 +40,8 @@ int runLink(Session& session) {
   if (status != 0) llvm::move(explainFailure(session, link, user), std::back_inserter(report.findings));
   session.policy.applyExceptions(report.findings);
   if (session.build) foldIntoInputs(report.findings);
-  const bool isSound = report.findings.empty();
-  int verdict = conclude(session, std::move(report), /*toStandardError=*/options.format == "text");
-  if (status != 0) return status;
-  // Under --warn-only, a wrong input has been named, and would be named again by its symbols.
-  if (options.thenCheck && verdict == kPassed && (isSound || !session.policy.warnOnly))
-    verdict = checkOwnOutput(session, output, link.format);
-  if (verdict != kPassed) askForNewLink(session, output);
-  return verdict;
+  const int verdict = conclude(session, std::move(report), /*toStandardError=*/options.format == "text");
+  return status != 0 ? status : verdict;
 }
 
 }  // namespace linkproof

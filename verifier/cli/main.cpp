@@ -24,8 +24,6 @@ int run(Session& session) {
       return runTree(session);
     case Command::Explain:
       return runExplain(session);
-    case Command::Propagation:
-      return runPropagation(session);
     default:
       return runCheck(session);
   }
@@ -40,10 +38,11 @@ int main(int argc, char** argv) {
   if (!options->message.empty()) return deliver(options->message);
   const Strings command = options->linkCommand;
   std::optional<Program> link;
-  if (options->command == Command::Link) {
+  if (!command.empty()) {
     if (Error error = Program::find(command).moveInto(link)) return complain(std::move(error));
     protectLink(*link);
   }
+  if (options->command == Command::Step) std::_Exit(runStep(*options));
   if (Error error = applySettings(*options)) giveUp(std::move(error));
   Session session(std::move(*options));
   // All output is unbuffered, and unmapping hundreds of files one by one would take a tenth of the run.

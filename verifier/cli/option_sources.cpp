@@ -2,7 +2,7 @@
 
 #include <variant>
 
-#include "cli/build_directory.h"
+#include "build/steps/checks.h"
 #include "run/session.h"
 #include "settings/settings.h"
 #include "target/hosts.h"

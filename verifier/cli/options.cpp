@@ -24,8 +24,6 @@ constexpr const char* kExamples = R"(Examples:
 
 Exit status: 0 no error, 1 findings, 2 wrong usage or an input that cannot be read.)";
 
-constexpr const char* kHidden = "";
-
 /// An option that takes one value each time that it is given.
 CLI::Option* addList(CLI::App& app, const char* name, Strings& values, const char* value,
                      const std::string& help) {
@@ -68,8 +66,6 @@ void addVerdictOptions(CLI::App& app, Options& options) {
           "A library that the target has and this machine lacks, such as a driver");
   addValue(app, "--settings", options.settingsPath, "FILE",
            "In place of the linkproof.toml or pyproject.toml that is found");
-  addValue(app, "--settings-in", options.settingsDirectory, "DIR", "")->group(kHidden);
-  app.add_flag("--warn-mode", options.warnMode)->group(kHidden);
   app.add_flag("--strict", options.strict, "Warnings and unverified findings fail too");
   app.add_flag("--warn-only", options.warnOnly, "Report errors as warnings, and do not fail");
   app.add_flag("--quiet", options.quiet, "Leave out unverified findings, unless strict");
@@ -80,10 +76,6 @@ void addVerdictOptions(CLI::App& app, Options& options) {
       ->type_name("N")
       ->check(CLI::Range(0U, 1024U).description(""))
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
-  addValue(app, "--build", options.build, "DIR", "")->group(kHidden);
-  app.add_option_function<std::string>("--config",
-                                       [&options](const std::string& name) { options.config = name; })
-      ->group(kHidden);
 }
 
 void addArguments(CLI::App& app, Command command, Options& options) {
@@ -96,25 +88,9 @@ void addArguments(CLI::App& app, Command command, Options& options) {
     app.add_option("symbol", options.symbol, "Mangled, demangled, or a bare flag name")
         ->required()
         ->type_name("");
-  if (command == Command::Link) {
-    app.add_flag("--self-contained", options.selfContained)->group(kHidden);
-    app.add_flag("--then-check", options.thenCheck)->group(kHidden);
-    app.add_flag("--together", options.together)->group(kHidden);
-    addList(app, "--host", options.hosts, "", "")->group(kHidden);
-    addList(app, "--library-path", options.libraryPath, "", "")->group(kHidden);
-  } else {
-    addValue(app, "--stamp", options.stamp, "", "")->group(kHidden);
-    addValue(app, "--record", options.record, "", "")->group(kHidden);
-  }
-  if (command == Command::Propagation) {
-    addValue(app, "--external-project", options.externalProject, "NAME", "");
-    app.add_flag("--early", options.early);
-    addValue(app, "--inputs-of", options.inputsOf, "TARGET", "");
-  } else if (command != Command::Link) {
+  if (command != Command::Link) {
     app.add_option("path", options.paths, "Binaries, static archives, directories, wheels and other packages")
         ->type_name("");
-    app.add_flag("--all-targets", options.allTargets)->group(kHidden);
-    addList(app, "--installed-by", options.installedBy, "NAME", "")->group(kHidden);
     addTargetOptions(app, options);
   }
   addVerdictOptions(app, options);
@@ -135,15 +111,12 @@ constexpr Subcommand kSubcommands[] = {
     {Command::Why, "why", "Show who needs a symbol, and who has it or something near it"},
     {Command::Tree, "tree", "Show the load graph, and how each library was found"},
     {Command::Explain, "explain", "Say what a rule or cause means"},
-    {Command::Propagation, "propagation", ""},
 };
 
 Error unknownWord(const CLI::App& app, StringRef word) {
   Strings known;
   if (!word.starts_with("-")) {
-    for (const Subcommand& subcommand : kSubcommands) {
-      if (*subcommand.help != '\0') known.emplace_back(subcommand.name);
-    }
+    for (const Subcommand& subcommand : kSubcommands) known.emplace_back(subcommand.name);
     return app.get_parent() == nullptr ? unknownName("command", word, known)
                                        : failure("unexpected argument '", word, "'");
   }
@@ -192,10 +165,7 @@ Error checkValues(const Options& options) {
   const bool takesPaths = options.command == Command::Check || options.command == Command::Accept ||
                           options.command == Command::Needs || options.command == Command::Why ||
                           options.command == Command::Tree;
-  const bool fromBuild = options.allTargets || !options.installedBy.empty();
-  if (takesPaths && options.paths.empty() && !fromBuild) return failure("no path was given; see --help");
-  if ((fromBuild || options.command == Command::Propagation) && options.build.empty())
-    return failure("--build is required");
+  if (takesPaths && options.paths.empty()) return failure("no path was given; see --help");
   return Error::success();
 }
 
@@ -206,9 +176,15 @@ Expected<Options> parseOptions(const Strings& arguments) {
   if (arguments.empty()) return failure("no command was given; see --help");
   Strings words(arguments.begin() + 1, arguments.end());
   if (const auto dashes = llvm::find(words, "--");
-      !words.empty() && words.front() == "link" && dashes != words.end()) {
+      !words.empty() && inTable("link cmake-step", words.front()) && dashes != words.end()) {
     options.linkCommand.assign(dashes + 1, words.end());
     words.erase(dashes, words.end());
+  }
+
+  if (!words.empty() && words.front() == "cmake-step") {
+    options.command = Command::Step;
+    options.paths.assign(words.begin() + 1, words.end());
+    return options;
   }
 
   CLI::App app("Tells whether a binary will load on its target, and if not, why and what to change.",
@@ -217,12 +193,9 @@ Expected<Options> parseOptions(const Strings& arguments) {
   app.get_formatter()->column_width(28);
   const CLI::Option* version = app.add_flag("--version")->description("Print the version");
   const CLI::Option* cmakeDir = app.add_flag("--cmake-dir")->description("Print where the CMake package is");
-  const CLI::Option* hostNames = app.add_flag("--host-names")->group(kHidden);
-  const CLI::Option* self = app.add_flag("--own-path")->group(kHidden);
   const CLI::App* chosen = &app;
   for (const Subcommand& entry : kSubcommands) {
-    CLI::App* subcommand =
-        app.add_subcommand(entry.name, entry.help)->group(*entry.help == '\0' ? kHidden : "Commands");
+    CLI::App* subcommand = app.add_subcommand(entry.name, entry.help)->group("Commands");
     if (words.empty() || words.front() != entry.name) continue;
     options.command = entry.command;
     addArguments(*subcommand, entry.command, options);
@@ -242,10 +215,6 @@ Expected<Options> parseOptions(const Strings& arguments) {
   }
   if (*version) {
     options.message = cat("linkproof " LINKPROOF_VERSION "\n", coverage());
-  } else if (*hostNames) {
-    options.message = hostKindNames();
-  } else if (*self) {
-    options.message = ownPath(arguments.front());
   } else if (*cmakeDir) {
     if (Error error = cmakeDirectory(arguments.front()).moveInto(options.message)) return error;
   } else if (options.command == Command::None) {
@@ -259,8 +228,7 @@ Expected<Options> parseOptions(const Strings& arguments) {
   }
   for (Strings* paths : {&options.paths, &options.libraryPath, &options.hosts, &options.without})
     *paths = pathsFromArguments(*paths);
-  for (std::string* path : {&options.sysroot, &options.destdir, &options.build})
-    *path = fromNativePath(*path);
+  for (std::string* path : {&options.sysroot, &options.destdir}) *path = fromNativePath(*path);
   return options;
 }
 

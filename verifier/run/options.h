@@ -8,7 +8,10 @@
 
 namespace linkproof {
 
-enum class Command : uint8_t { None, Check, Accept, Link, Needs, Why, Tree, Explain, Propagation };
+enum class Command : uint8_t { None, Check, Accept, Link, Needs, Why, Tree, Explain, Step };
+
+/// The moments at which verify_arch_propagation looks, besides each link.
+enum class Propagation : uint8_t { None, Configuration, ConfiguredProject, BuiltProject, KnownInputs };
 
 struct Settings;
 
@@ -42,21 +45,16 @@ struct Options : DeploymentOptions {
   std::shared_ptr<const Settings> settings;  ///< once they are read, if there are any
   std::set<std::string> given;  ///< the long options that the command line has, without their dashes
 
-  // Given by the CMake package.
+  // A check of a CMake build sets these. None is on the command line.
   std::string settingsDirectory;
-  bool isStep = false;    ///< it is run again for a check of the whole build directory
-  bool warnMode = false;  ///< the whole build only warns, for now
-  std::string build;
+  std::string build;  ///< the directory of its facts
   std::optional<std::string> config;
-  bool allTargets = false;
-  bool together = false;   ///< the paths are some of those of `allTargets`
-  bool thenCheck = false;  ///< a link looks at its output
-  std::string stamp;
-  std::string record;
-  Strings installedBy;
-  std::string externalProject;
-  std::string inputsOf;
-  bool early = false;  ///< a later step of the build will look again
+  bool together = false;     ///< the paths are targets under VerifyAll.cmake
+  bool isPartOfRun = false;  ///< of a check of the whole build directory
+  Strings installedBy;       ///< external projects
+  Strings linksOf;           ///< outputs whose last link is checked again
+  Propagation propagation = Propagation::None;
+  std::string target;  ///< the one that `propagation` is about, or a custom target that was named
 };
 
 }  // namespace linkproof

@@ -44,7 +44,7 @@ Error Session::open() {
     }
   }
   policy.strict = options.strict;
-  policy.warnOnly = options.warnOnly || options.warnMode;
+  policy.warnOnly = options.warnOnly;
   if (options.settings || !options.exclude.empty()) {
     const std::string home = options.settings ? parentPath(options.settings->path).str() : absolutePath(".");
     policy.accepted.assign(
@@ -70,7 +70,8 @@ Error Session::open() {
 
 Error Session::openBuild(StringRef output) {
   if (options.build.empty() || build) return Error::success();
-  Expected<Build> read = readBuild(options.build, options.config, output);
+  Expected<Build> read =
+      readBuild(options.build, options.config ? options.config : configThatBuilds(options.build, output));
   if (!read) return read.takeError();
   build = std::make_shared<const Build>(std::move(*read));
   return Error::success();
@@ -78,10 +79,9 @@ Error Session::openBuild(StringRef output) {
 
 Error Session::load(const Strings& paths, llvm::function_ref<void(const Deployment&)> onEach) {
   if (Error error = inputs.describe(options, system, /*inBuild=*/build != nullptr)) return error;
-  Deployments deployments =
-      !build               ? deployPaths(inputs, paths)
-      : options.allTargets ? deployTargets(inputs, *build, build->outputsCheckedTogether(), /*together=*/true)
-                           : deployTargets(inputs, *build, paths, options.together);
+  Deployments deployments = !build ? deployPaths(inputs, paths)
+
+                                   : deployTargets(inputs, *build, paths, options.together);
   if (!options.installedBy.empty())
     deployments.push_back(deployInstalled(inputs, *build, options.installedBy));
   for (Deployment& deployment : deployments) {

@@ -2,6 +2,7 @@
 #include <llvm/Support/FileSystem.h>
 
 #include "tree/hazards.h"
+#include "tree/journal.h"
 #include "tree/tree.h"
 
 namespace linkproof {
@@ -30,6 +31,7 @@ Error troubleWith(const std::string& path, std::error_code code) {
 class DiskTree final : public Tree {
  public:
   Status status(const std::string& path) const override {
+    noteInJournal(path);
     fs::file_status status;
     if (const std::error_code code = fs::status(path, status)) {
       stopIfExhausted(code, path);
@@ -41,6 +43,7 @@ class DiskTree final : public Tree {
   }
 
   std::optional<std::string> realPath(const std::string& path) const override {
+    noteInJournal(path);
     llvm::SmallString<256> real;
     const std::error_code code = fs::real_path(path, real);
     stopIfExhausted(code, path);
@@ -48,6 +51,7 @@ class DiskTree final : public Tree {
   }
 
   Expected<std::vector<Entry>> list(const std::string& directory) const override {
+    noteInJournal(cat(directory, "/"));
     std::vector<Entry> entries;
     std::error_code code;
     for (fs::directory_iterator entry(directory, code, /*follow_symlinks=*/false), end; !code && entry != end;
