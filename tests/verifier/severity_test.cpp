@@ -294,5 +294,13 @@ TEST_F(Severities, ACauseNamesItsOwnRule) {
               AllOf(Exits(0, "load-refused"), Lacks("symbol-unresolved")));
 }
 
+TEST_F(Severities, ALibraryMayLeaveTheChoiceOfABackendToItsProgram) {
+  sh("lib d/libsolver.so 'void recv_all(void); void f(void) { recv_all(); }'; lib d/libone.so 'void "
+     "recv_all(void) {}'");
+  EXPECT_EQ(verdict("d"), "error symbol-unresolved library-not-linked");
+  sh("lib d/libtwo.so 'void recv_all(void) {}'");
+  EXPECT_EQ(verdict("d"), "warning underlinked");
+}
+
 }  // namespace
 }  // namespace linkproof

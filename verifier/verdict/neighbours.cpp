@@ -118,7 +118,11 @@ bool Neighbours::showNoProgramSupplies(const Node& user, const Import& import) c
     return gives(*library.second, *user.image, import) &&
            !opensLibraries(deployment_.store(), *library.second) && !isOpenedByName(*library.first);
   };
-  return llvm::any_of(libraries, isStray) && !mayBeLoadedFirst(*user.image, import);
+  // Several libraries with the symbol are alternatives, of which each program links the one that it wants.
+  llvm::StringSet<> strays;
+  for (const Slice& library : llvm::make_filter_range(libraries, isStray))
+    strays.insert(library.second->id.split(".so").first);
+  return strays.size() == 1 && !mayBeLoadedFirst(*user.image, import);
 }
 
 bool Neighbours::mayBeLoadedFirst(const Image& user, const Import& import) const {
