@@ -69,8 +69,13 @@ bool Policy::ignores(const Finding& finding) const {
         finding.file,   fileName(finding.file), finding.library, fileName(finding.library),
         finding.symbol, finding.rawSymbol,      plain,           finding.diskPath,
         finding.aspect};
+    const auto matches = [&glob = glob](StringRef name) { return glob.matches(name); };
+    // A library answers to the name of each link beside it, too.
     return rule == finding.rule &&
-           llvm::any_of(names, [&glob = glob](StringRef name) { return glob.matches(name); });
+           (llvm::any_of(names, matches) ||
+            (!finding.diskPath.empty() &&
+             llvm::any_of(llvm::map_range(accepted.names().spellingsOf(finding.diskPath), fileName),
+                          matches)));
   });
 }
 

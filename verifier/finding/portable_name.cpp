@@ -21,6 +21,21 @@ std::pair<StringRef, StringRef> splitAtPackage(StringRef name) {
   return {"", name};
 }
 
+/// A file's path, and those of the links beside it that lead to the same file.
+Strings aliasesOf(const std::string& path) {
+  Strings aliases = {path};
+  const Place place = onDisk(path);
+  const Status status = disk().status(place.path);
+  if (status.type != EntryType::File || (!path.ends_with(".dylib") && !fileName(path).contains(".so")))
+    return aliases;
+  for (const Entry& entry : entriesOf(place.parent())) {
+    if (fileStem(entry.path) == fileStem(path) && disk().status(entry.path).id == status.id &&
+        ownNameOf(onDisk(entry.path)) == ownNameOf(place))
+      addOnce(aliases, entry.path);
+  }
+  return aliases;
+}
+
 /// The part of a package's file name that changes from one release to the next.
 StringRef versionIn(StringRef name) {
   if (name.ends_with(".whl")) return name.split('-').second.split('-').first;
@@ -85,7 +100,11 @@ Strings PortableNames::pathsTo(StringRef name) const {
 const Strings& PortableNames::spellingsOf(const std::string& name) const {
   return spellings_.get(name, [&] {
     const auto [package, rest] = splitAtPackage(name);
-    if (package.empty()) return pathsTo(name);
+    if (package.empty()) {
+      Strings names;
+      for (const std::string& alias : aliasesOf(name)) llvm::append_range(names, pathsTo(alias));
+      return names;
+    }
     Strings names = {cat(fileName(package), rest)};
     for (const std::string& path : pathsTo(package)) names.push_back(cat(path, rest));
     return names;
@@ -94,7 +113,7 @@ const Strings& PortableNames::spellingsOf(const std::string& name) const {
 
 std::string PortableNames::patternFor(const std::string& name) const {
   const auto [package, rest] = splitAtPackage(name);
-  if (package.empty()) return Glob::quote(pathsTo(name).front());
+  if (package.empty()) return Glob::quote(pathsTo(ownNameOf(onDisk(name)).path).front());
   // A package inside it may have a version of its own.
   const StringRef version = versionIn(fileName(package));
   Strings parts = {withoutVersion(fileName(package), version)};

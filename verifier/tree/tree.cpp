@@ -94,4 +94,10 @@ std::optional<std::string> followLinks(StringRef path, Inspect inspect) {
   return resolved.empty() ? "/" : resolved;
 }
 
+Place ownNameOf(const Place& place) {
+  const std::optional<std::string> real = place.tree->realPath(place.path);
+  const bool isBeside = real && parentPath(*real) == place.tree->realPath(place.parent().path);
+  return isBeside ? place.parent() / fileName(*real) : place;
+}
+
 }  // namespace linkproof

@@ -74,6 +74,9 @@ inline Place onDisk(StringRef path) {
   return {&disk(), absolutePath(path)};
 }
 
+/// A library has one name, whichever link beside it was followed: libv.so.1.0, for libv.so.1.
+Place ownNameOf(const Place& place);
+
 /// A directory seen as `/`: absolute symlinks and `..` stay inside it.
 std::unique_ptr<Tree> rootedTree(std::string root);
 

@@ -48,7 +48,9 @@ Finding about(const Fault& fault, const Place& place, StringRef arch, const Stri
 }
 
 Finding Verdict::about(const Fault& fault, const Node& node, const Strings& words) const {
-  return linkproof::about(fault, deployment.placeOf(node), node.image->arch, words);
+  const DeployedFile* entry = deployment.entryOf(node);
+  return linkproof::about(fault, entry != nullptr ? entry->place : ownNameOf(node.place), node.image->arch,
+                          words);
 }
 
 Finding Verdict::about(const Fault& fault, const UnboundImport& import, const Strings& words) const {
