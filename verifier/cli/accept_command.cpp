@@ -4,6 +4,7 @@
 #include "report/names.h"
 #include "rules/rules.h"
 #include "settings/entries.h"
+#include "settings/lock.h"
 
 namespace linkproof {
 
@@ -23,6 +24,13 @@ int runAccept(Session& session) {
   Options options = session.options;
   options.warnOnly = false;
   const std::string path = options.settings->path;
+  const SettingsLock lock(path);
+  if (onDisk(path).type() == EntryType::File) {
+    // Another run may have added to them while this one waited.
+    Expected<Settings> current = readSettings(path, settingNames());
+    if (!current) return complain(current.takeError());
+    options.settings = std::make_shared<const Settings>(std::move(*current));
+  }
   const std::string before = options.settings->text;
   size_t accepted = 0;
   Progress progress;
