@@ -15,7 +15,11 @@ void checkRunPaths(const Verdict& verdict, Findings& findings) {
     for (const StringRef path : node->image->runPaths()) {
       if (!isAbsolute(path) || isSystemRunPath(path)) continue;
       // CMake removes its own run paths at install.
-      if (layers.buildTree && isWithin(path, layers.buildTree->path)) continue;
+      if (layers.buildTree &&
+          verdict.store().real(onDisk(path)).value_or(onDisk(path)).isWithin(*layers.buildTree))
+        continue;
+      if (verdict.deployment.build != nullptr && isWithin(path, verdict.deployment.build->binaryDirectory))
+        continue;
       Finding finding = verdict.about(kBuildersRunPath, *node);
       finding.library = path;
       finding.details = {{"rpath", path.str()}};

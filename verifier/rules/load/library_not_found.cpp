@@ -1,5 +1,6 @@
 // A dependency that the loader will not get. What the search met on its way decides the rule:
 // library-not-found, arch-mismatch, platform-mismatch, external-dependency or file-unreadable.
+#include <llvm/Support/Process.h>
 #include "base/limits.h"
 #include "rules/load/external_dependency.h"
 #include "rules/phrases.h"
@@ -123,6 +124,22 @@ void describeMisfit(const Verdict& verdict, const Node& user, const Attempt& wro
   finding.group += finding.arch;
 }
 
+// The variable plays no part in the verdict, but it is why the file works in this user's shell.
+void describeSearchVariable(const Verdict& verdict, const Node& user, const Edge& edge, Finding& finding) {
+  const StringRef variable = user.image->format == Format::Elf ? "LD_LIBRARY_PATH" : "DYLD_LIBRARY_PATH";
+  const std::string value = llvm::sys::Process::GetEnv(variable).value_or("");
+  for (const StringRef directory : piecesOf(value, ':')) {
+    const Place place = onDisk(directory) / fileName(edge.name);
+    if (verdict.deployment.layers.isShipped() ||
+        verdict.store().open(place).binary.slice(user.image->arch) == nullptr)
+      continue;
+    finding.details.push_back({"found", cat(place.display(), ", but only through ", variable)});
+    finding.fix = cat("add a run path to that directory; or, if it will always be on ", variable,
+                      ", add library-path = [\"", place.parent().path, "\"] to linkproof.toml");
+    return;
+  }
+}
+
 Finding missingLibrary(const Verdict& verdict, const LoadResult& process, const Node& user,
                        const Edge& edge) {
   if (const Attempt* corrupt = edge.attemptWith(Outcome::Unreadable))
@@ -148,6 +165,7 @@ Finding missingLibrary(const Verdict& verdict, const LoadResult& process, const 
   } else {
     listSearch(user.image->format, edge, finding);
     finding.fix = searchAdvice(verdict, process, user, edge);
+    describeSearchVariable(verdict, user, edge, finding);
   }
   // A copy of the host that is shipped, or linked statically, would be a second interpreter.
   const HostKind* host = process.host.runtime;
