@@ -13,7 +13,10 @@ add_library(linkproof_core STATIC ${sources} tables.cpp)
 target_include_directories(linkproof_core PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(linkproof_core PUBLIC linkproof_options linkproof_dependencies)
 target_compile_definitions(linkproof_core PRIVATE LINKPROOF_VERSION="${PROJECT_VERSION}")
-# A release compiles each layer as one file, which takes a third of the time. Private names are unique in a layer.
+# Each layer is compiled as one file, which takes less than half of the time. Private names are unique in a layer.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set_target_properties(linkproof_core PROPERTIES UNITY_BUILD ON)
+endif()
 set_target_properties(linkproof_core PROPERTIES UNITY_BUILD_MODE GROUP)
 foreach(source IN LISTS sources)
   string(REGEX REPLACE "^.*/verifier/([^/]+)/.+$" "\\1" layer "${source}")
