@@ -87,8 +87,8 @@ function(_linkproof_resolve_call call moment)
   endif()
 endfunction()
 
-# Adds the calls of one function to the global property _linkproof_requests. Sets `TARGETS` and `HOST_TOOLS` to all
-# that they name, and `covers_all` if one names no target.
+# Adds the calls of one function to the global property _linkproof_requests. Sets `TARGETS`, `HOST` and `HOST_TOOLS` to
+# all that they name, and `covers_all` if one names no target.
 function(_linkproof_collect_calls caller)
   get_property(calls GLOBAL PROPERTY _linkproof_calls_of_${caller})
   set(covers_all FALSE PARENT_SCOPE)
@@ -110,7 +110,7 @@ function(_linkproof_collect_calls caller)
     endif()
     set_property(GLOBAL APPEND_STRING PROPERTY _linkproof_requests "${text}")
   endforeach()
-  foreach(keyword TARGETS HOST_TOOLS)
+  foreach(keyword TARGETS HOST HOST_TOOLS)
     get_property(names GLOBAL PROPERTY _linkproof_${caller}_${keyword})
     set(${keyword} "${names}" PARENT_SCOPE)
   endforeach()

@@ -76,12 +76,24 @@ endfunction()
 function(_linkproof_enable_steps covered)
   _linkproof_executable(verifier)
   set(step "${verifier}" cmake-step "${CMAKE_BINARY_DIR}/CMakeFiles/LinkProof/requests")
-  _linkproof_intersect(with_output "${covered}")
+  # A plugin may be waiting for its host.
+  _linkproof_intersect(with_output "${covered};${HOST}")
   set_property(TARGET ${with_output} PROPERTY _linkproof_verifier "${verifier}")
 
   get_property(waits_for GLOBAL PROPERTY _linkproof_waits_for)
-  add_custom_target(linkproof_finish ALL COMMAND ${step} finish config-$<CONFIG> COMMENT "LinkProof"
-                    WORKING_DIRECTORY "${CMAKE_BINARY_DIR}" VERBATIM)
+  get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
+  set(finish COMMAND ${step} finish config-$<CONFIG> WORKING_DIRECTORY "${CMAKE_BINARY_DIR}" COMMENT LinkProof VERBATIM)
+  if(CMAKE_BINARY_DIR MATCHES "#" AND languages MATCHES "(^|;)(C|CXX)(;|$)")
+    # CMake allows no custom target in such a directory. A library that is always removed is always built.
+    string(TOLOWER "${CMAKE_MATCH_2}" extension)
+    set(source "${CMAKE_BINARY_DIR}/CMakeFiles/LinkProof/finish.${extension}")
+    file(CONFIGURE OUTPUT "${source}" CONTENT "extern int linkproof;\nint linkproof = 0;\n")
+    add_library(linkproof_finish STATIC "${source}")
+    add_custom_command(TARGET linkproof_finish POST_BUILD
+                       COMMAND "${CMAKE_COMMAND}" -E rm "$<TARGET_FILE:linkproof_finish>" ${finish})
+  else()
+    add_custom_target(linkproof_finish ALL ${finish})
+  endif()
   set_property(TARGET linkproof_finish PROPERTY FOLDER LinkProof)
   if(in_default OR waits_for)
     add_dependencies(linkproof_finish ${in_default} ${waits_for})
@@ -91,21 +103,24 @@ function(_linkproof_enable_steps covered)
     return()
   endif()
 
-  # The first step has a target linked again by touching its trigger. A byproduct's name may not hold a "#", which the
-  # build directory's may, and a generator expression keeps it relative until CMake has looked.
-  list(TRANSFORM linked PREPEND "$<1:CMakeFiles/LinkProof/config-$<CONFIG>/>" OUTPUT_VARIABLE triggers)
-  list(TRANSFORM triggers APPEND .trigger)
-  add_custom_target(linkproof_start COMMAND ${step} start config-$<CONFIG> BYPRODUCTS ${triggers} COMMENT "LinkProof"
-                    WORKING_DIRECTORY "${CMAKE_BINARY_DIR}" VERBATIM)
-  set_property(TARGET ${linked} APPEND PROPERTY LINK_DEPENDS
-               "${CMAKE_BINARY_DIR}/CMakeFiles/LinkProof/config-$<CONFIG>/$<TARGET_PROPERTY:NAME>.trigger")
-  get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
   foreach(target IN LISTS linked)
-    add_dependencies("${target}" linkproof_start)
     # Before CMake 3.27, a launcher cannot be told the configuration.
     foreach(language IN LISTS languages)
       get_property(own TARGET "${target}" PROPERTY ${language}_LINKER_LAUNCHER)
       set_property(TARGET "${target}" PROPERTY ${language}_LINKER_LAUNCHER ${step} link any "${target}" -- ${own})
     endforeach()
+  endforeach()
+  if(CMAKE_BINARY_DIR MATCHES "#")
+    return()
+  endif()
+  # The first step has a target linked again by touching its trigger.
+  set(directory "${CMAKE_BINARY_DIR}/CMakeFiles/LinkProof/config-$<CONFIG>")
+  list(TRANSFORM linked PREPEND "${directory}/" OUTPUT_VARIABLE triggers)
+  list(TRANSFORM triggers APPEND .trigger)
+  add_custom_target(linkproof_start COMMAND ${step} start config-$<CONFIG> BYPRODUCTS ${triggers} COMMENT LinkProof
+                    WORKING_DIRECTORY "${CMAKE_BINARY_DIR}" VERBATIM)
+  set_property(TARGET ${linked} APPEND PROPERTY LINK_DEPENDS "${directory}/$<TARGET_PROPERTY:NAME>.trigger")
+  foreach(target IN LISTS linked)
+    add_dependencies("${target}" linkproof_start)
   endforeach()
 endfunction()

@@ -80,6 +80,11 @@ TargetType targetTypeNamed(StringRef name) {
 void assignTarget(BuildTarget& target, StringRef key, StringRef value) {
   using T = BuildTarget;
   if (key == "type") target.type = targetTypeNamed(value);
+  if (key == "soversion") target.hasSoversion = true;
+  // A feature raises the C++ standard, and a flag overrides it.
+  for (StringRef feature : key == "features" ? piecesOf(value, ';') : std::vector<StringRef>()) {
+    if (feature.consume_front("cxx_std_") && inTable("17 2*", feature)) target.standard = feature;
+  }
   assignToolchain(target.toolchain, key, value);
   assign<T>(target, key, value,
             {{"directory", &T::directory}, {"standard", &T::standard}, {"python", &T::python}},
@@ -93,11 +98,9 @@ void assignTarget(BuildTarget& target, StringRef key, StringRef value) {
              {"dirs", &T::directories},
              {"arch-set-in", &T::archSetIn}},
             {{"install-rpath", &T::hasInstallRpath},
-             {"soversion", &T::hasSoversion},
              {"exports", &T::exports},
              {"own-build", &T::hasOwnBuildCommand},
-             {"host-tool", &T::hostTool},
-             {"checked", &T::checked},
+
              {"links-conditionally", &T::linksConditionally}});
 }
 
@@ -224,9 +227,13 @@ Expected<Build> readBuild(const std::string& directory, const std::optional<std:
   Build build;
   build.factsDirectory = absolutePath(directory);
   auto& indexOfName = build.indexOfName;
+  StringRef checked;
+  StringRef hostTools;
   for (const StringRef line : piecesOf(*text, '\n')) {
     const auto [key, value] = line.rtrim('\r').split('\t');
-    if (key == "target") {
+    if (key == "checked" || key == "host-tools") {
+      (key == "checked" ? checked : hostTools) = value;
+    } else if (key == "target") {
       indexOfName.try_emplace(value, build.targets.size());
       build.targets.push_back({.name = value.str()});
     } else if (!value.empty() && !value.ends_with("-NOTFOUND")) {
@@ -240,6 +247,20 @@ Expected<Build> readBuild(const std::string& directory, const std::optional<std:
     const auto [name, file] = line.split('\t');
     if (const auto index = indexOfName.find(name); index != indexOfName.end())
       build.targets[index->second].files = {file.split('\t').first.str()};
+  }
+  for (BuildTarget& target : build.targets) {
+    const std::string flags = llvm::join(target.flags, " ");
+    const StringRef byFlag =
+        StringRef(flags).rsplit("std=").second.split("++").second.take_while(llvm::isDigit);
+    if (!byFlag.empty()) target.standard = byFlag;
+    for (const std::string& link : std::exchange(target.links, {})) addOnce(target.links, link);
+  }
+  for (const auto& [names, flag] :
+       {std::pair(checked, &BuildTarget::checked), {hostTools, &BuildTarget::hostTool}}) {
+    for (const StringRef name : piecesOf(names, ';')) {
+      if (const auto index = indexOfName.find(name); index != indexOfName.end())
+        build.targets[index->second].*flag = true;
+    }
   }
   creditCustomTargets(build);
   for (const auto& [index, target] : llvm::enumerate(build.targets)) {
