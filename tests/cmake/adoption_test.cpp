@@ -63,14 +63,27 @@ TEST_F(GateAdoption, WhatIsAcceptedOfABuildPassesInAnotherAndNothingNewDoes) {
               AllOf(Fails("needs  fresh"), Lacks("needs  used")));
 }
 
+// Debian's GoogleTest has versioned libraries, and programs that link them. Here one has a fault to accept.
 TEST_F(GateAdoption, TheManualsStepsLeadToAGatedBuild) {
-  plainProject("add_library(user SHARED user.c)\nset_target_properties(user PROPERTIES SOVERSION 1)");
-  EXPECT_THAT(make(verifyAll() + "-DLINKPROOF_MODE=warn"), Exits(0));
-  EXPECT_THAT(check("out"), Exits(1, "needs  used"));
-  sh(R"(sed -n '/```toml/,/```/ { /```/!p }' "$SOURCE_DIR/docs/adopting.md" >src/linkproof.toml; linkproof accept out)");
-  EXPECT_THAT(remake(verifyAll()), IsSilent());
-  write("src/user.c", "int used(void), fresh(void);\nint user(void) { return used() + fresh(); }\n");
-  EXPECT_THAT(build(), Fails("needs  fresh"));
+  sh(R"(cp -r /usr/src/googletest project; cd project
+        echo 'void old_fault(); void (*keeps_old_fault)() = old_fault;' >googletest/src/gtest-all.cc
+        echo 'int main() {}' | tee googletest/src/gtest_main.cc >app.cc
+        sed -i 's/^option(BUILD_GMOCK.*/set(BUILD_GMOCK OFF)\nset(BUILD_SHARED_LIBS ON CACHE BOOL "")/' CMakeLists.txt
+        echo 'add_executable(app app.cc)
+              target_link_libraries(app -Wl,--no-as-needed,--allow-shlib-undefined gtest)' >>CMakeLists.txt)");
+  const auto step = [&](int number, const std::string& then) {
+    return run(
+        "cd project; sed -n '/^" + std::to_string(number) +
+        R"([.] /,/^[0-9][.] /p' "$SOURCE_DIR/docs/adopting.md" | sed -n '/```./,/```$/ { /```/!p }' )" +
+        then);
+  };
+  EXPECT_THAT(step(1, "| bash -e"), Exits(1, "errors will not stop the build", "warning[symbol-unresolved]",
+                                          "error[symbol-unresolved]", "libgtest.so.1."));
+  EXPECT_THAT(step(2, ">linkproof.toml"), Exits(0));
+  EXPECT_THAT(step(4, "| bash -e"), Exits(0, "accepted"));
+  EXPECT_THAT(step(5, "| bash -e"), AllOf(IsSilent(), Lacks("will not stop")));
+  sh("echo 'void fresh(); void (*keeps_fresh)() = fresh;' >>project/googletest/src/gtest-all.cc");
+  EXPECT_THAT(run("cmake --build project/build"), AllOf(Fails("needs  fresh"), Lacks("old_fault")));
 }
 
 TEST_F(GateAdoption, ADriversStubStandsForTheDriver) {
