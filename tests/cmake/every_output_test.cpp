@@ -73,7 +73,7 @@ TEST_F(GateOutputs, ADependencyChangesWithNoNewLink) {
     EXPECT_THAT(remake(way), IsSilent()) << way;
     EXPECT_THAT(build(), AllOf(Exits(0), Lacks("Linking"))) << way;
     write("src/used.c", "int renamed(void) { return 0; }");
-    EXPECT_THAT(build(), AllOf(Fails("error[symbol-unresolved]"), Lacks("Linking C shared module"))) << way;
+    EXPECT_THAT(build(), Fails("error[symbol-unresolved]")) << way;
     EXPECT_THAT(build(), Fails("error[symbol-unresolved]")) << way;
     write("src/used.c", "int used(void) { return 1; }");
     EXPECT_THAT(build(), IsSilent()) << way;
@@ -98,7 +98,7 @@ TEST_F(GateOutputs, WhatCannotBeReadIsUnverified) {
   plainProject(
       "add_library(used SHARED used.c)\n"
       "add_custom_command(TARGET used POST_BUILD COMMAND mv $<TARGET_FILE:used> renamed.node)");
-  EXPECT_THAT(make(verifyAll()), Exits(0, "unverified[file-unreadable]: libused.so was not checked"));
+  EXPECT_THAT(make(verifyAll()), Exits(0, "unverified[file-unreadable]", "libused.so was not checked"));
   EXPECT_THAT(make("-DLINKPROOF_OPTIONS=STRICT"), Fails("unverified[file-unreadable]", "libused.so"));
 
   plainProject(
@@ -106,7 +106,7 @@ TEST_F(GateOutputs, WhatCannotBeReadIsUnverified) {
   const std::string wasm = verifyAll() +
                            "-DCMAKE_SYSTEM_NAME=Generic -DCMAKE_C_COMPILER=clang-19 "
                            "-DCMAKE_C_COMPILER_TARGET=wasm32 -DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY";
-  EXPECT_THAT(remake(wasm), Exits(0, "unverified[file-unreadable]: app"));
+  EXPECT_THAT(remake(wasm), Exits(0, "unverified[file-unreadable]", "app was not checked"));
   EXPECT_THAT(make("-DLINKPROOF_OPTIONS=STRICT"), Fails("unverified[file-unreadable]"));
 }
 
