@@ -27,12 +27,13 @@ TEST_F(Accept, OnlyNewFindingsFailAndAStaleEntryIsNamed) {
   EXPECT_EQ(verdict("other"), "error symbol-unresolved");
 }
 
-TEST_F(Accept, SarifHasThemAsSuppressions) {
+TEST_F(Accept, SarifHasNoResultForThem) {
   sh(lacking("m.so", "old"));
+  const std::string results =
+      "finding linkproof check --format sarif m.so | jq -c '[.runs[0].results[].ruleId]'";
+  EXPECT_EQ(sh(results), "[\"symbol-unresolved\"]\n");
   write("linkproof.toml", "[[accept]]\nrule = 'symbol-unresolved'\nreason = 'the server has it'\n");
-  EXPECT_EQ(sh("linkproof check --format sarif m.so | jq -c '.runs[0].results[].suppressions[] | [.kind, "
-               ".justification]'"),
-            "[\"external\",\"the server has it\"]\n");
+  EXPECT_EQ(sh(results), "[]\n");
 }
 
 TEST_F(Accept, AnAcceptedLibraryOrWarningHidesNoNewSymbol) {

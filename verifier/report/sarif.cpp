@@ -2,7 +2,6 @@
 #include <llvm/Support/JSON.h>
 
 #include "base/path.h"
-#include "finding/acceptance.h"
 #include "report/names.h"
 #include "report/report.h"
 #include "rules/rules.h"
@@ -53,16 +52,9 @@ void writeSarif(const Report& report, const Style& /*style*/, llvm::raw_ostream&
                                   {"shortDescription", Object{{"text", rule.meaning}}},
                                   {"help", Object{{"text", rule.fix}}}});
   }
+  // An accepted finding is no result: GitHub ignores `suppressions`, and would open an alert for it.
   Array results;
   for (const Finding& finding : report.findings) results.push_back(sarifResult(finding));
-  for (const Finding& finding : report.accepted) {
-    Object suppression{{"kind", "external"}, {"status", "accepted"}};
-    const std::string& reason = finding.acceptedBy.front()->reason;
-    if (!reason.empty()) suppression["justification"] = printable(reason);
-    Object result = sarifResult(finding);
-    result["suppressions"] = Array{std::move(suppression)};
-    results.push_back(std::move(result));
-  }
   Object driver{{"name", "LinkProof"}, {"version", LINKPROOF_VERSION}, {"rules", std::move(descriptions)}};
   Object run{{"tool", Object{{"driver", std::move(driver)}}}, {"results", std::move(results)}};
   llvm::json::OStream(out, 2).value(Object{{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
