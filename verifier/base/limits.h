@@ -24,6 +24,7 @@ constexpr size_t kPlistValues = 200'000;
 constexpr size_t kSettingsBytes = size_t{16} << 20;
 constexpr size_t kPackageMembers = 500'000;
 constexpr size_t kPackageNesting = 4;
+constexpr size_t kZstdWindowBytes = size_t{128} << 20;  // zstd's own, which libarchive cannot raise
 constexpr uint64_t kPackageBytes = uint64_t{64} << 30;
 
 }  // namespace linkproof::limits

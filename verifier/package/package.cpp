@@ -12,7 +12,7 @@ constexpr const PackageFormat* kFormats[] = {&kWheelFormat, &kCondaFormat, &kNpm
                                              &kJarFormat,   &kNuGetFormat, &kDebFormat, &kAppleBundleFormat};
 
 bool isInnerPackage(StringRef name, StringRef head) {
-  return (isNamedAsPackage(name) || mayBePackage(name)) && looksLikePackage("", head);
+  return (isNamedAsPackage(name) || mayBePackage(name)) && looksLikePackage(name, head);
 }
 
 bool isWorthKeeping(StringRef name, StringRef head) {

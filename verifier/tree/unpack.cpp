@@ -11,6 +11,7 @@
 #include "base/parallel.h"
 #include "tree/feed.h"
 #include "tree/hazards.h"
+#include "tree/zip_bounds.h"
 
 namespace linkproof {
 namespace {
@@ -31,9 +32,16 @@ enum class Container : uint8_t { Zip, Tar, Deb };
 
 Error corruption(archive* reader) {
   stopIfExhausted({archive_errno(reader), std::generic_category()}, "cannot unpack an archive");
-  const char* cause = archive_error_string(reader);
-  return failure("the archive is cut short or corrupt (",
-                 cause != nullptr ? StringRef(cause).trim() : "no detail", ")");
+  const char* text = archive_error_string(reader);
+  const StringRef cause = text != nullptr ? StringRef(text).trim() : "no detail";
+  if (cause.contains("Frame requires too much memory")) {
+    return failure("is compressed with a zstd window past the limit of ", limits::kZstdWindowBytes >> 20,
+                   " MiB; compress it with --long=27 or less");
+  }
+  if (cause.contains("Unsupported ZIP compression") || cause.contains_insensitive("passphrase") ||
+      cause.contains_insensitive("encrypted"))
+    return failure("the archive is encrypted, or compressed in a way that cannot be read (", cause, ")");
+  return failure("the archive is cut short or corrupt (", cause, ")");
 }
 
 // A zip file is read only through its central directory, as installers do. Read as a stream, one
@@ -156,6 +164,8 @@ class Unpacker {
       return Error::success();
     }
     if (archive_entry_filetype(entry) == AE_IFREG) {
+      // libarchive takes an LZMA stream that holds nothing for one that is cut short.
+      if (archive_entry_size_is_set(entry) != 0 && archive_entry_size(entry) == 0) return Error::success();
       return readContents(reader, static_cast<uint64_t>(archive_entry_size(entry)), member);
     }
     member.type = archive_entry_filetype(entry) == AE_IFDIR ? EntryType::Directory : EntryType::Special;
@@ -219,17 +229,24 @@ bool looksLikePackage(StringRef name, StringRef head) {
              "\x1F\x8B* BZh* \xFD"
              "7zXZ* \x28\xB5\x2F\xFD*",
              head) ||
+         (head.starts_with("#!") && inTable("*.jar *.war *.zip *.pyz", name.lower())) ||
          (name.ends_with_insensitive(".tar") && !head.empty());
 }
 
-Expected<Unpacked> unpack(const Extent& extent, Keep keep, Budget& budget) {
+Expected<Unpacked> unpack(const Extent& file, Keep keep, Budget& budget) {
   [[maybe_unused]] static const bool once = useUtf8Names();
   std::array<char, kHeadBytes> head{};
-  if (Error error = extent.read(0, head).takeError()) return error;
+  if (Error error = file.read(0, head).takeError()) return error;
+
+  const StringRef start(head.data(), head.size());
+  const bool zip = isZip(start) || start.starts_with("#!");
+  std::optional<Extent> bounds;
+  if (Error error = zip ? zipBounds(file).moveInto(bounds) : Error::success()) return error;
+  // A file that starts as a zip has nothing before it. If it was cut, it may end with one that it holds.
+  const Extent extent = bounds && (!isZip(start) || bounds->offset == file.offset) ? *bounds : file;
 
   // A zip file's members are compressed apart, so threads can share them out. A tar file is one stream.
-  const StringRef start(head.data(), head.size());
-  Tally tally{isZip(start) ? Container::Zip : isDeb(start) ? Container::Deb : Container::Tar, keep, budget};
+  Tally tally{zip ? Container::Zip : isDeb(start) ? Container::Deb : Container::Tar, keep, budget};
   Unpacked unpacked{.spools = sharedSpools()};
   std::vector<Unpacker> unpackers;
   const bool worthThreads = tally.container == Container::Zip && extent.size > kBlockBytes;

@@ -40,11 +40,12 @@ struct Budget {
 /// Whether a member is needed whole.
 using Keep = llvm::function_ref<bool(StringRef name, StringRef head)>;
 
-/// Whether a file starts as a zip file, a .deb or a compressed stream, or is named as a plain tar file.
+/// Whether a file starts as a zip file, a .deb or a compressed stream, or is named as a plain tar file, or as
+/// a zip file that a script launches.
 bool looksLikePackage(StringRef name, StringRef head);
 
 /// Only one thread may call these at a time.
-Expected<Unpacked> unpack(const Extent& extent, Keep keep, Budget& budget);
+Expected<Unpacked> unpack(const Extent& file, Keep keep, Budget& budget);
 Expected<Unpacked> unpack(const std::string& path, Keep keep, Budget& budget);
 
 }  // namespace linkproof
