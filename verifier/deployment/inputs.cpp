@@ -2,9 +2,30 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include <set>
+
 #include "deployment/scan.h"
 
 namespace linkproof {
+namespace {
+
+bool isScript(const Place& place) {
+  if (place.type() != EntryType::File) return false;
+  const auto head = llvm::MemoryBuffer::getFileSlice(place.path, 2, 0);
+  return head && (*head)->getBuffer() == "#!";
+}
+
+/// The interpreter that a shim or a launcher of its name stands for.
+const HostKind* hostStartedBy(const Place& place, const File& file) {
+  const HostKind* kind = hostKindOfCommand(place.path);
+  if (kind == nullptr) return nullptr;
+  const auto isLauncher = [&](const Image& image) { return isLauncherOf(*kind, image); };
+  const bool starts =
+      file.ok() ? !file.binary.archive && llvm::all_of(file.binary.images, isLauncher) : isScript(place);
+  return starts ? kind : nullptr;
+}
+
+}  // namespace
 
 Expected<const Package*> Inputs::packageAt(const std::string& path) {
   if (!packages_.contains(path)) {
@@ -53,8 +74,13 @@ Error Inputs::addHost(const std::string& host) {
         preloaded.files.push_back({entry.place, entry.file, /*required=*/false});
     }
     llvm::append_range(described.layers.complete.libraryPath, directoriesOf(*files));
+  } else if (const HostKind* started = hostStartedBy(place, store.open(place))) {
+    addOnce(preloaded.runtimes, started);
   } else if (const File& file = store.open(place); file.ok()) {
     preloaded.files.push_back({place, &file});
+  } else if (isScript(place)) {
+    return failure("--host ", host, ": it is a script; name the program that it starts, or one of ",
+                   hostKindNames());
   } else {
     return failure("--host ", host, ": ", file.problem, "; a host is a binary, a package, or one of ",
                    hostKindNames());

@@ -114,6 +114,29 @@ std::string hostKindNames() {
   return llvm::join(llvm::map_range(kHostKinds, std::mem_fn(&HostKind::name)), ", ");
 }
 
+const HostKind* hostKindOfCommand(StringRef path) {
+  StringRef name = fileName(path);
+  name.consume_back_insensitive(".exe");
+  const StringRef word = name.take_while(llvm::isAlpha);
+  const StringRef version = name.substr(word.size()).rtrim('t');
+  return version.find_first_not_of("0123456789.") == StringRef::npos ? hostKindNamed(word) : nullptr;
+}
+
+bool isLauncherOf(const HostKind& kind, const Image& image) {
+  constexpr size_t kSmallestInterpreter = size_t{1} << 20;  // of Python and Node
+  const auto isHostsLibrary = [&](const Dependency& library) {
+    return fileName(library.name).contains_insensitive(kind.name);
+  };
+  if (kind.runtime == Runtime::None || image.kind != ImageKind::Executable ||
+      image.bytes.size() >= kSmallestInterpreter || llvm::any_of(image.dependencies, isHostsLibrary))
+    return false;
+  bool hasApi = false;
+  image.symbols->forEach([&](const Symbol& symbol) {
+    hasApi = hasApi || inTable(kind.marks, undecorated(image.format, symbol.name));
+  });
+  return !hasApi;
+}
+
 std::string moduleName(StringRef path) {
   std::string name = (fileStem(path) == "__init__" ? fileName(parentPath(path)) : fileStem(path)).str();
   std::replace(name.begin(), name.end(), '-', '_');

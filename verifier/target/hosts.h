@@ -39,6 +39,13 @@ const HostKind* hostKindNamed(StringRef name);
 /// "python, node, lua".
 std::string hostKindNames();
 
+/// The host that a command of this name starts: `python3.13t`, `node.exe`.
+const HostKind* hostKindOfCommand(StringRef path);
+
+/// Whether a program only finds and starts an interpreter, as /usr/bin/python3 does on a Mac and a virtual
+/// environment's python.exe on Windows.
+bool isLauncherOf(const HostKind& kind, const Image& image);
+
 /// Any executable that is built with a sanitizer. It brings that runtime, and nothing else that is known.
 const HostKind& sanitizedProgram();
 
