@@ -75,6 +75,20 @@ TEST_F(Windows, OnlyTheDllsOfTodaysWindowsAreAssumed) {
   EXPECT_THAT(check("--self-contained m.dll"), Exits(1, "Visual C++ redistributable"));
 }
 
+TEST_F(Windows, TheDebugRuntimeIsAnErrorOnlyInWhatIsShipped) {
+  for (const std::string name : {"ucrtbased", "VCRUNTIME140D"}) {
+    sh("msvc stubs/" + name + R"(.dll '__declspec(dllexport) int r(void) { return 0; }'
+       msvc tree/bin/a.dll 'int r(void); int f(void) { return r(); }' stubs/)" +
+       name + ".lib; zip -qr a.zip tree");
+    for (const std::string input : {"tree/bin/a.dll", "tree"}) {
+      EXPECT_EQ(verdict(input), "unverified library-not-found") << name;
+      EXPECT_EQ(imports(input), "1 assumed");
+    }
+    for (const std::string shipped : {"--self-contained tree", "a.zip"})
+      EXPECT_THAT(check(shipped), Exits(1, name, "ship a Release build"));
+  }
+}
+
 TEST_F(Windows, ApiSetsAndDelayLoadsAreNoErrors) {
   sh(R"(export X=c
         for name in api-ms-win-crt-heap-l1-1-0 late node; do msvc stubs/$name.dll "__declspec(dllexport) int ${name//-/_}(void) { return 0; }"; done

@@ -26,6 +26,11 @@ bool mayBeInRedistributable(const FailedSearch& search) {
          isRedistributable(search.edge.name);
 }
 
+bool mayComeWithVisualStudio(const FailedSearch& search) {
+  return search.target.format == Format::Pe && !search.layers.selfContained && !search.layers.isShipped() &&
+         isDebugRuntime(search.edge.name);
+}
+
 bool mayBeInstalledOnSystem(const FailedSearch& search) {
   const Layers& layers = search.layers;
   return search.target.format == Format::Elf && !layers.seesWholeSystem(search.target) &&
@@ -44,6 +49,10 @@ std::vector<PartialLayer> usualPartialLayers() {
           {.name = "the Visual C++ redistributable",
            .fix = kShowTheSystem,
            .mayHold = mayBeInRedistributable,
+           .beforeInput = true},
+          {.name = "Visual Studio, which installs the debug runtime",
+           .fix = kShowTheSystem,
+           .mayHold = mayComeWithVisualStudio,
            .beforeInput = true},
           {.name = "a package that is installed on the target system",
            .fix = kShowTheSystem,

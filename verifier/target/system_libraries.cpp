@@ -157,6 +157,14 @@ bool isRedistributable(StringRef name) {
       name.lower());
 }
 
+bool isDebugRuntime(StringRef name) {
+  return inTable(
+      "ucrtbased.dll vcruntime140d.dll vcruntime140_1d.dll vcruntime140_threadsd.dll msvcp140d.dll "
+      "msvcp140_1d.dll msvcp140_2d.dll msvcp140d_atomic_wait.dll msvcp140d_codecvt_ids.dll concrt140d.dll "
+      "vcomp140d.dll vccorlib140d.dll vcamp140d.dll mfc140d.dll mfc140ud.dll",
+      name.lower());
+}
+
 bool isStandardCxx(StringRef symbol) {
   if (!symbol.consume_front("_Z") && !symbol.consume_front("__Z")) return false;
   if (inTable("nw* na* dl* da* GTt*", symbol)) return true;  // operators new and delete

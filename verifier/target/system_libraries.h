@@ -41,6 +41,9 @@ std::string muslFile(StringRef prefix, StringRef arch, StringRef suffix);
 /// Whether a DLL comes from the Visual C++ redistributable, which is no part of Windows.
 bool isRedistributable(StringRef name);
 
+/// Whether a DLL is the debug build of one of those, or of the C runtime. Only Visual Studio installs them.
+bool isDebugRuntime(StringRef name);
+
 /// Whether a mangled name belongs to the C++ standard library or its ABI support.
 bool isStandardCxx(StringRef symbol);
 

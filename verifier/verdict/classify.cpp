@@ -124,8 +124,9 @@ class ImportClassifier {
     if (status == LibraryStatus::Optional) return {Bound};
     if (status == LibraryStatus::InHost) return {hostExports(import) ? Bound : Assumed};
     // The linker saw it in the library that the import names, which says nothing of what that re-exports.
-    const bool isKnown = status == LibraryStatus::InSystem ||
-                         (status == LibraryStatus::InPartialLayer && isRedistributable(edge.name));
+    const bool isKnown =
+        status == LibraryStatus::InSystem || (status == LibraryStatus::InPartialLayer &&
+                                              (isRedistributable(edge.name) || isDebugRuntime(edge.name)));
     return {.status = isKnown && !edge.reexported ? Assumed : InAbsentLibrary,
             .library = edge.name,
             .suppliers = {&edge},

@@ -28,6 +28,8 @@ void describeExternal(const Node& user, const Edge& edge, Finding& finding) {
     finding.fix = cat("ship the library and load it relative to ",
                       user.image->format == Format::MachO ? "@loader_path (delocate" : "$ORIGIN (auditwheel",
                       " does both for a wheel), or link it statically", kIfProvided);
+  } else if (isDebugRuntime(edge.name)) {
+    finding.fix = kShipReleaseBuild;
   } else if (isRedistributable(edge.name)) {
     finding.fix =
         "it comes from the Visual C++ redistributable, not from Windows: link it statically (/MT), ship the "

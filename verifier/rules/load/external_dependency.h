@@ -5,6 +5,9 @@
 
 namespace linkproof {
 
+inline constexpr StringRef kShipReleaseBuild =
+    "it is a debug runtime, which only Visual Studio installs: ship a Release build (/MD, not /MDd)";
+
 /// For a missing library. One that the file seeks inside its own package, or that is there out of reach, is
 /// lost and not external.
 bool isExternal(const Deployment& deployment, const Node& user, const Edge& edge);

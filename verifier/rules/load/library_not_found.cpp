@@ -3,8 +3,10 @@
 #include <llvm/Support/Process.h>
 #include "base/limits.h"
 #include "rules/load/external_dependency.h"
+#include "rules/load/refusal_causes.h"
 #include "rules/phrases.h"
 #include "rules/rules.h"
+#include "target/system_libraries.h"
 
 namespace linkproof {
 namespace {
@@ -77,6 +79,7 @@ std::string searchAdvice(const Verdict& verdict, const LoadResult& process, cons
     return cat("ship ", present->place.display(), " under the name ", fileName(edge.name),
                " too; a symlink may have been lost");
   }
+  if (format == Format::Pe && isDebugRuntime(edge.name)) return kShipReleaseBuild.str();
   if (format == Format::Pe)
     return cat("put the DLL beside ", fileName(process.root().place.path), kIfProvided);
   const StringRef origin = format == Format::MachO ? "@loader_path" : "$ORIGIN";
