@@ -21,5 +21,15 @@ TEST_F(OnWindows, ALibraryMayBeOnAnotherDrive) {
   EXPECT_EQ(verdict(R"(--library-path "c:\\${PWD//[^a-zA-Z0-9]/}" top.so)"), "");
 }
 
+TEST_F(OnWindows, TheSystemDirectoryIsThatOfThisMachine) {
+  sh(R"(name=own${PWD//[^a-zA-Z0-9]/}; msvc "stubs/$name.dll" '__declspec(dllexport) int d(void) { return 0; }'
+        msvc a.dll 'int d(void); int f(void) { return d(); }' stubs/*.lib; zip -q a.zip a.dll)");
+  EXPECT_EQ(verdict("a.dll"), "error library-not-found");
+  sh(R"(cp stubs/*.dll "$WINEPREFIX/drive_c/windows/system32")");
+  EXPECT_EQ(imports("a.dll"), "1 bound");
+  EXPECT_EQ(verdict("--self-contained a.dll"), "error external-dependency");
+  EXPECT_THAT(check("a.zip"), Exits(1));
+}
+
 }  // namespace
 }  // namespace linkproof

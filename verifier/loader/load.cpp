@@ -123,7 +123,9 @@ Edge resolve(Process& process, size_t requester, const Dependency& dependency) {
             .optional = dependency.optional,
             .delayed = dependency.delayed,
             .reexported = dependency.reexported};
-  if (dependency.filter && !process.loader->traits.loadsFilters) {
+  // What Windows's own DLLs delay is most of Windows, and no file under check depends on it.
+  if ((dependency.filter && !process.loader->traits.loadsFilters) ||
+      (dependency.delayed && process.nodes[requester].system)) {
     edge.optional = true;
     return edge;
   }

@@ -1,6 +1,7 @@
 // The Windows loader. Every import names its DLL, and names are case-blind.
 #include "loader/candidates.h"
 #include "loader/load.h"
+#include "target/machine.h"
 
 namespace linkproof {
 namespace {
@@ -30,6 +31,8 @@ class Windows final : public Loader {
       const Place windows = entryNamed(root, "windows");
       addEach({entryNamed(windows, "system32"), entryNamed(windows, "syswow64"), root}, Route::System,
               "the system directory");
+    } else if (machine_ && paths.readsThisMachine) {
+      add(*machine_, Route::System, "the system directory");
     }
     addEach(paths.libraryPath, Route::LibraryPath, "the library path");
     addEach(paths.beforeRunPaths.places, Route::StandIn, paths.beforeRunPaths.how);
@@ -78,6 +81,7 @@ class Windows final : public Loader {
     return entry == names.end() ? directory / lowerName : Place{directory.tree, entry->second};
   }
 
+  const std::optional<Place> machine_ = machineDllDirectory(target.arch);
   Memo<Place, llvm::StringMap<std::string>> listings_;
 };
 

@@ -1,5 +1,7 @@
 #include "target/machine.h"
 
+#include <llvm/Support/Process.h>
+
 #include "target/system_libraries.h"
 
 namespace linkproof {
@@ -15,6 +17,13 @@ bool machineRuns(const Target& target, const Store& store) {
       return images.front().platform() == Platform::Glibc && images.front().arch == target.arch;
   }
   return false;
+}
+
+std::optional<Place> machineDllDirectory(StringRef arch) {
+  const std::optional<std::string> windows =
+      kOnWindows ? llvm::sys::Process::GetEnv("SystemRoot") : std::nullopt;
+  if (!windows || (arch != machineArch() && arch != "i386")) return std::nullopt;
+  return onDisk(*windows) / (arch == machineArch() ? "System32" : "SysWOW64");
 }
 
 }  // namespace linkproof

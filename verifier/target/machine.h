@@ -11,4 +11,7 @@ namespace linkproof {
 /// never say yes: a Mac's system libraries are on no disk, and the tables stand for both.
 bool machineRuns(const Target& target, const Store& store);
 
+/// Where this machine keeps the system's DLLs for a CPU, if it is Windows and runs that CPU's programs.
+std::optional<Place> machineDllDirectory(StringRef arch);
+
 }  // namespace linkproof
