@@ -100,8 +100,24 @@ StringRef kernelArch(StringRef arch) {
                              : arch;
 }
 
-Version oldestMacOs(StringRef arch) {
-  return arch.starts_with("arm64") ? Version{{11}} : Version{};
+// Clang raises a lower deployment target to these, in Triple::getMinimumSupportedOSVersion.
+Version oldestRelease(Platform platform, StringRef arch) {
+  if (platform == Platform::MacCatalyst && !arch.starts_with("arm64")) return {{13, 1}};
+  if (arch != "arm64" && arch != "arm64e") return {};
+  switch (platform) {
+    case Platform::MacOs:
+      return {{11}};
+    case Platform::Ios:
+      return arch == "arm64e" ? Version{{14}} : Version{};
+    case Platform::IosSimulator:
+    case Platform::MacCatalyst:
+    case Platform::TvOsSimulator:
+      return {{14}};
+    case Platform::WatchOsSimulator:
+      return {{7}};
+    default:
+      return {};
+  }
 }
 
 StringRef machineArch() {

@@ -50,8 +50,12 @@ bool archServes(StringRef has, StringRef wanted);
 /// The CPU as the kernel and GNU triples name it.
 StringRef kernelArch(StringRef arch);
 
-/// The oldest macOS that runs a CPU: nothing older matters, whatever the deployment target says.
-Version oldestMacOs(StringRef arch);
+/// The oldest release of an Apple system that runs a CPU: nothing older matters, whatever the deployment
+/// target says.
+Version oldestRelease(Platform platform, StringRef arch);
+inline Version oldestMacOs(StringRef arch) {
+  return oldestRelease(Platform::MacOs, arch);
+}
 
 /// The CPU of the machine that the verifier runs on.
 StringRef machineArch();

@@ -12,7 +12,7 @@ bool isForSystem(const Image& image, const Target& target) {
 }
 
 bool isAboveFloor(const Image& image, const Target& target) {
-  const Version oldest = image.platform() == Platform::MacOs ? oldestMacOs(image.arch) : Version{};
+  const Version oldest = oldestRelease(image.platform(), image.arch);
   return target.floor && !image.macho.stub && image.minOs > std::max(target.floor, oldest);
 }
 

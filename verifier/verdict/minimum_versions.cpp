@@ -124,7 +124,7 @@ Version minimumVersion(const Deployment& deployment, const LoadResult& process, 
   // A file that is newer than its wheel's tag has that finding already.
   const bool byClaim = claim.releases.first && (!own || (!claim.byTag && claim.releases.first < own));
   return std::max(byClaim ? claim.releases.first : own,
-                  runtime == Runtime::MacOs ? oldestMacOs(image.arch) : Version{});
+                  oldestRelease(runtime == Runtime::MacOs ? Platform::MacOs : image.platform(), image.arch));
 }
 
 std::optional<Release> knownReleaseWithout(const LoadResult& process, const Import& import) {
