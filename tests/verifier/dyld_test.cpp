@@ -202,17 +202,6 @@ TEST_F(Dyld, Arm64MustBeSignedAndUnchanged) {
   EXPECT_EQ(verdict("intact.dylib intel.dylib"), "");
 }
 
-TEST_F(Dyld, ARepeatedRpathIsRefusedFromSdk26) {
-  const std::string build =
-      "ARCH=x86_64 dylib liba.dylib 'int a;' -rpath /one -rpath /two -Wl,-platform_version,macos,11.0,";
-  sh(build + "26.0");
-  EXPECT_EQ(verdict("liba.dylib"), "");
-  sh("sed -i 's|/two|/one|' liba.dylib");
-  EXPECT_EQ(verdict("liba.dylib"), "error duplicate-load-command");
-  sh(build + "15.0; sed -i 's|/two|/one|' liba.dylib");
-  EXPECT_EQ(verdict("liba.dylib"), "warning duplicate-load-command");
-}
-
 TEST_F(Dyld, ANewerDependencyIsAnErrorOnlyAgainstAFloor) {
   buildPair("-rpath @loader_path");
   EXPECT_EQ(verdict("--min-os 10.15 lib/liba.dylib"), "") << "arm64 starts at macOS 11";

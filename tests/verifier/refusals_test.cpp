@@ -127,7 +127,9 @@ TEST_F(DyldRefusals, SegmentsAreValidated) {
   EXPECT_EQ(verdictOf("-Wl,-segprot,__TEXT,rwx,rwx"), "error load-refused segment-permissions");
   EXPECT_EQ(verdictOf("", "poke a.dylib $(($(at __DATA_CONST) + 60)) '\\0'"),
             "error load-refused data-const-not-read-only");
-  EXPECT_EQ(verdictOf("", "poke a.dylib $(($(at __DATA_CONST) + 60)) '\\0'", "11.0,15.2"), "");
+  EXPECT_EQ(verdictOf("", "poke a.dylib $(($(at __DATA_CONST) + 60)) '\\0'", "11.0,15.5"), "");
+  EXPECT_EQ(verdictOf("", "poke a.dylib $(($(at __DATA_CONST) + 60)) '\\0'", "11.0,0.0"),
+            "error load-refused data-const-not-read-only");
   EXPECT_EQ(verdictOf("", "poke a.dylib $(($(at __got) + 42)) '\\x10'"),
             "error load-refused section-outside-segment");
   EXPECT_EQ(verdictOf("", "poke a.dylib $(($(at __TEXT) + 26)) '\\x10'"),
@@ -163,8 +165,7 @@ TEST_F(DyldRefusals, AnOldMacKnowsNoChainedFixups) {
   // LC_BUILD_VERSION is command 0x32. lld would not write this, but vtool does.
   const std::string lower =
       R"sh(poke a.dylib $(($(LC_ALL=C grep -obUaP '2\0\0\0 \0\0\0\x01' a.dylib | cut -d: -f1) + 13)) '\x0e\x0a')sh";
-  EXPECT_EQ(verdictOf("-Wl,-fixup_chains", lower, "13.0,13.0"),
-            "error load-refused chained-fixups-too-new");
+  EXPECT_EQ(verdictOf("-Wl,-fixup_chains", lower, "13.0,13.0"), "error load-refused chained-fixups-too-new");
   EXPECT_EQ(verdictOf("-Wl,-no_fixup_chains", lower, "13.0,13.0"), "");
 }
 
@@ -173,6 +174,24 @@ TEST_F(DyldRefusals, ASliceStartsOnAPageOfItsCpu) {
   EXPECT_EQ(verdict("a.dylib"), "error load-refused slice-misaligned");
   sh("llvm-lipo-19 -create arm.dylib -output a.dylib");
   EXPECT_EQ(verdict("a.dylib"), "");
+}
+
+// The second entry of the list starts at 28, with its CPU. The first has its size at 20.
+TEST_F(DyldRefusals, TheListOfSlicesIsValidated) {
+  const auto edited = [&](const std::string& edit) {
+    sh("ARCH='x86_64 arm64' dylib a.dylib 'int a;'; " + edit);
+    return verdict("a.dylib");
+  };
+  EXPECT_EQ(edited(""), "");
+  for (const std::string edit : {R"(poke a.dylib 35 '\2')", R"(poke a.dylib 22 '\x50')",
+                                 "dd if=a.dylib of=a.dylib bs=1 skip=8 seek=28 count=20 conv=notrunc"})
+    EXPECT_EQ(edited(edit), "error load-refused slices-conflict") << edit;
+}
+
+TEST_F(DyldRefusals, TheSdkOfASpringUpdateOfMacOs10CountsAsOlder) {
+  EXPECT_EQ(verdictOf("-Wl,-segprot,__TEXT,rwx,rwx", "", "10.15,10.15"),
+            "error load-refused segment-permissions");
+  EXPECT_EQ(verdictOf("-Wl,-segprot,__TEXT,rwx,rwx", "", "10.15,10.15.6"), "");
 }
 
 }  // namespace

@@ -135,6 +135,8 @@ struct Image {
     std::vector<StringRef> environment;   ///< LC_DYLD_ENVIRONMENT, each as NAME=VALUE
     std::unique_ptr<MachOLayout> layout;  ///< null for a stub and an object
     bool flatNamespace = false;
+    bool weakDefinitions = true;  ///< a lookup of a weak definition searches it
+    bool debugOnly = false;       ///< the file inside a .dSYM
     bool stub = false;
     bool inlined = false;  ///< a stub's description of a library that it re-exports
   } macho;

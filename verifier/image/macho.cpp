@@ -45,6 +45,7 @@ class MachOReader {
     image_.format = Format::MachO;
     image_.arch = machOArch(header.cputype, header.cpusubtype);
     image_.kind = image_.arch.empty() ? ImageKind::Inert : kindOfMachO(header.filetype);
+    image_.macho.debugOnly = header.filetype == macho::MH_DSYM;
     if (image_.kind != ImageKind::Inert) {
       const uint64_t start = tables_.wide ? sizeof(macho::mach_header_64) : sizeof header;
       layout_ = {.headerSize = start + header.sizeofcmds,
@@ -53,6 +54,7 @@ class MachOReader {
       readCommands(range(start, header.sizeofcmds), header.ncmds);
       if (image_.isLoadable() && header.filetype != macho::MH_DYLIB_STUB)
         image_.macho.layout = std::make_unique<MachOLayout>(std::move(layout_));
+      image_.macho.weakDefinitions = (header.flags & macho::MH_WEAK_DEFINES) != 0;
       tables_.object = image_.kind == ImageKind::Object;
       tables_.flatNamespace = image_.macho.flatNamespace = (header.flags & macho::MH_TWOLEVEL) == 0;
       tables_.dependencyCount = image_.dependencies.size();
@@ -247,15 +249,16 @@ class MachOReader {
       case macho::LC_DYLD_INFO_ONLY: {
         const auto info = record<macho::dyld_info_command>(command);
         addTable("rebase opcodes", info.rebase_off, info.rebase_size);
+        layout_.rebases = bytes_.substr(info.rebase_off, info.rebase_size);
         addTable("weak bind opcodes", info.weak_bind_off, info.weak_bind_size);
-        tables_.binds = table("bind opcodes", info.bind_off, info.bind_size);
+        tables_.binds = layout_.binds = table("bind opcodes", info.bind_off, info.bind_size);
         tables_.lazyBinds = table("lazy bind opcodes", info.lazy_bind_off, info.lazy_bind_size);
         tables_.exportTrie = table("export trie", info.export_off, info.export_size);
         if (type == macho::LC_DYLD_INFO_ONLY) ++layout_.fixupEncodings;
         break;
       }
       case macho::LC_DYLD_CHAINED_FIXUPS:
-        tables_.chainedFixups = linkEditData("chained fixups", command);
+        tables_.chainedFixups = layout_.chains = linkEditData("chained fixups", command);
         layout_.chainedFixups = true;
         ++layout_.fixupEncodings;
         break;

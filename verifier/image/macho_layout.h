@@ -1,6 +1,8 @@
 // How a loadable Mach-O image lies in its file. dyld validates this before it looks at any symbol.
 #pragma once
 
+#include <optional>
+
 #include "base/text.h"
 
 namespace linkproof {
@@ -33,8 +35,11 @@ struct MachOLayout {
 
   std::vector<Segment> segments;
   std::vector<Table> tables;  ///< those that are not empty
-  uint64_t headerSize = 0;    ///< with the load commands
-  uint64_t sliceOffset = 0;   ///< in a universal file
+  StringRef rebases;          ///< opcodes
+  StringRef binds;
+  StringRef chains;
+  uint64_t headerSize = 0;   ///< with the load commands
+  uint64_t sliceOffset = 0;  ///< in a universal file
   uint32_t pointerSize = 8;
   uint32_t flags = 0;
   uint32_t uuids = 0;
@@ -42,6 +47,7 @@ struct MachOLayout {
   uint32_t entryPoints = 0;
   uint32_t fixupEncodings = 0;  ///< of relocations, opcodes and chains
   bool chainedFixups = false;
+  std::string sliceFault;  ///< what is wrong with the list of slices of its universal file
   bool forSharedCache = false;
 };
 

@@ -1,11 +1,10 @@
-// LLVM's bind iterators visit every patched address, and trust counts in the file. Only the names
-// matter here, so the streams are decoded directly.
 #include "image/macho_symbols.h"
 
 #include <llvm/BinaryFormat/MachO.h>
 
 #include "base/bytes.h"
 #include "image/export_trie.h"
+#include "image/macho_fixups.h"
 
 namespace linkproof {
 namespace {
@@ -90,7 +89,7 @@ class MachOSymbols final : public Symbols {
     constexpr int32_t kSpecial[] = {Import::kSelf, Import::kExecutable, Import::kAnywhere,
                                     Import::kCoalesced};
     int32_t library = ordinal > 0 ? static_cast<int32_t>(ordinal - 1) : kSpecial[-ordinal];
-    if (tables_.flatNamespace) library = Import::kAnywhere;
+    if (tables_.flatNamespace && library != Import::kCoalesced) library = Import::kAnywhere;
     const bool repeats =
         !found.empty() && found.back().name.data() == name.data() && found.back().library == library;
     if (!repeats) found.push_back({.name = name, .library = library, .weak = weak});
@@ -98,55 +97,8 @@ class MachOSymbols final : public Symbols {
   }
 
   bool readBinds(StringRef opcodes, bool lazy, std::vector<Import>& found) const {
-    StringRef name;
-    int64_t ordinal = 0;
-    bool weak = false;
-    Cursor cursor(opcodes);
-    while (!cursor.atEnd()) {
-      const auto byte = cursor.read<uint8_t>();
-      const int immediate = byte & macho::BIND_IMMEDIATE_MASK;
-      switch (byte & macho::BIND_OPCODE_MASK) {
-        case macho::BIND_OPCODE_DONE:  // in the lazy stream it ends one entry
-          if (!lazy) return true;
-          break;
-        case macho::BIND_OPCODE_SET_DYLIB_ORDINAL_IMM:
-          ordinal = immediate;
-          break;
-        case macho::BIND_OPCODE_SET_DYLIB_ORDINAL_ULEB:
-          ordinal = static_cast<int64_t>(cursor.leb128());
-          break;
-        case macho::BIND_OPCODE_SET_DYLIB_SPECIAL_IMM:
-          ordinal = immediate == 0 ? 0 : immediate - 16;
-          break;
-        case macho::BIND_OPCODE_SET_SYMBOL_TRAILING_FLAGS_IMM:
-          name = cursor.string();
-          weak = (immediate & macho::BIND_SYMBOL_FLAGS_WEAK_IMPORT) != 0;
-          break;
-        case macho::BIND_OPCODE_SET_TYPE_IMM:
-          break;
-        case macho::BIND_OPCODE_SET_ADDEND_SLEB:
-        case macho::BIND_OPCODE_SET_SEGMENT_AND_OFFSET_ULEB:
-        case macho::BIND_OPCODE_ADD_ADDR_ULEB:
-          cursor.leb128();
-          break;
-        case macho::BIND_OPCODE_DO_BIND_ULEB_TIMES_SKIPPING_ULEB:
-          cursor.leb128();
-          [[fallthrough]];
-        case macho::BIND_OPCODE_DO_BIND_ADD_ADDR_ULEB:
-          cursor.leb128();
-          [[fallthrough]];
-        case macho::BIND_OPCODE_DO_BIND:
-        case macho::BIND_OPCODE_DO_BIND_ADD_ADDR_IMM_SCALED:
-          if (!add(name, ordinal, weak, found)) return false;
-          break;
-        case kThreadedOpcode:
-          if (immediate == 0) cursor.leb128();
-          break;
-        default:
-          return false;
-      }
-    }
-    return !cursor.failed();
+    return forEachBind(opcodes, lazy,
+                       [&](const Bind& bind) { return add(bind.name, bind.ordinal, bind.weak, found); });
   }
 
   bool readChainedImports(std::vector<Import>& found) const {
@@ -184,7 +136,6 @@ class MachOSymbols final : public Symbols {
     return valid;
   }
 
-  static constexpr int kThreadedOpcode = 0xD0;  // early arm64e
   MachOTables tables_;
 };
 

@@ -10,6 +10,7 @@ namespace {
 
 bool provides(const Process& process, size_t provider, size_t user, const Import& import) {
   const Image& image = *process.nodes[provider].image;
+  if (import.library == Import::kCoalesced && !image.macho.weakDefinitions && provider != user) return false;
   return image.symbols && !(import.copied && provider == user) &&
          image.symbols->find(import, process.loader->traits.versioning);
 }

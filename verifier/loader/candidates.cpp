@@ -52,6 +52,15 @@ void Candidates::addEach(const std::vector<Place>& directories, StringRef name, 
   for (const Place& directory : directories) add(directory / name, route, how);
 }
 
+void Candidates::addLoaded(const Process& process, size_t node, StringRef how) {
+  list_.push_back({.place = process.nodes[node].place, .how = how, .loaded = node});
+}
+
+std::vector<Candidate> Candidates::take() {
+  for (size_t index = firstBehindSystem_; index < list_.size(); ++index) list_[index].behindSystem = true;
+  return std::move(list_);
+}
+
 Place originOf(const Store& store, const Node& node, bool followLink) {
   return (followLink ? store.real(node.place).value_or(node.place) : node.place).parent();
 }

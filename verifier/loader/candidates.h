@@ -19,11 +19,16 @@ class Candidates {
     addEach(directories.places, name, route, directories.how);
   }
 
-  std::vector<Candidate> take() { return std::move(list_); }
+  void addLoaded(const Process& process, size_t node, StringRef how);
+  /// All that are added from now on come after a library that the system always has.
+  void reachSystem() { firstBehindSystem_ = std::min(firstBehindSystem_, list_.size()); }
+
+  std::vector<Candidate> take();
 
  private:
   const SearchPaths& paths_;
   std::vector<Candidate> list_;
+  size_t firstBehindSystem_ = SIZE_MAX;
 };
 
 /// The directory that `$ORIGIN` or `@loader_path` means. `followLink`: that of the real file.

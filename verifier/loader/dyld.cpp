@@ -3,7 +3,7 @@
 #include <llvm/ADT/DenseSet.h>
 
 #include "loader/candidates.h"
-#include "loader/loader.h"
+#include "loader/refusal.h"
 #include "target/system_libraries.h"
 
 namespace linkproof {
@@ -95,6 +95,10 @@ class Dyld final : public Loader {
     return library != nullptr && library->tableFor(target) != nullptr ? library : nullptr;
   }
 
+  std::optional<Version> passesOverFrom(const Image& image) const override {
+    return passedOver_.get(&image, [&] { return dyldPassesOverFrom(image); });
+  }
+
   std::optional<Unbound> bindDirect(Process& process, size_t node, const Import& import) const override {
     Lookup lookup{.process = process, .deadEnds = {}, .visited = Lookup::Visited()};
     Unbound unbound{node, &import};
@@ -141,17 +145,27 @@ class Dyld final : public Loader {
 
   void addPath(Candidates& found, const Process& process, const Node& holder, StringRef path,
                StringRef how) const {
-    const Node* base = &holder;
-    if (path.consume_front("@executable_path")) {
-      base = process.executable();
-    } else if (!path.consume_front("@loader_path")) {
-      const bool system = findSystemLibrary(target, path) != nullptr;
-      return system ? addFromSdk(found, path) : found.addTargetPath(path, Route::Absolute, how);
+    const auto startsAt = [&](StringRef word) {
+      return path.split('/').first == word && path.consume_front(word);
+    };
+    const bool fromExecutable = startsAt("@executable_path");
+    if (fromExecutable || startsAt("@loader_path")) {
+      if (const Node* base = fromExecutable ? process.executable() : &holder)
+        found.addSpelled(originOf(*paths.store, *base, /*followLink=*/true), joinPath("", path),
+                         Route::Relative, how);
+    } else if (const auto loaded = process.nodeOfName.find(path); loaded != process.nodeOfName.end()) {
+      found.addLoaded(process, loaded->second, how);
+    } else if (findSystemLibrary(target, path) == nullptr) {
+      found.addTargetPath(path, Route::Absolute, how);
+    } else {
+      addFromSdk(found, path);
+      // What lies further down, such as Swift's libraries, an older release may lack.
+      const std::string folded = foldedPath(path);
+      if (parentPath(folded) == "/usr/lib" && isOnEveryMac(folded)) found.reachSystem();
     }
-    if (base != nullptr)
-      found.addSpelled(originOf(*paths.store, *base, /*followLink=*/true), joinPath("", path),
-                       Route::Relative, how);
   }
+
+  Memo<const Image*, std::optional<Version>> passedOver_;
 };
 
 }  // namespace

@@ -37,6 +37,8 @@ std::pair<const Image*, Outcome> imageIn(const File& file, const Target& target)
   if (file.state == File::State::Corrupt || file.state == File::State::Inaccessible)
     return {nullptr, Outcome::Unreadable};
   if (!file.ok() || file.binary.archive || file.binary.images.empty()) return {nullptr, Outcome::NoLibrary};
+  if (target.format == Format::MachO && file.binary.images.front().macho.debugOnly)
+    return {nullptr, Outcome::NoCode};
   // An ELF loader does not ask which C library a file was built for.
   const Platform platform = target.format == Format::MachO ? target.platform : Platform::Unknown;
   Fit fit = fitOf(file.binary, {target.format, platform, target.arch});
@@ -76,8 +78,55 @@ void addLibrary(Process& process, size_t requester, const Image& image, const Fi
 
 // Only the loader's own search stops at a bad file, and not one among the directories that stand in for it.
 bool passesOver(const Loader::Traits& traits, Route route, Outcome outcome) {
-  return outcome == Outcome::Absent || traits.skipsOtherFiles || route == Route::StandIn ||
-         (outcome == Outcome::WrongArch && traits.skipsWrongArch);
+  return outcome == Outcome::Absent || outcome == Outcome::Outside || traits.skipsOtherFiles ||
+         route == Route::StandIn || (outcome == Outcome::WrongArch && traits.skipsWrongArch);
+}
+
+/// Only an SDK, or what a link was given, may hold a stub in place of a library.
+bool isMisplacedStub(const SearchPaths& paths, const Candidate& candidate, const Image& image) {
+  const bool isStub = image.format == Format::MachO && !image.macho.layout;
+  return isStub && candidate.route != Route::System && candidate.route != Route::StandIn &&
+         candidate.place.tree != paths.foreignRoot();
+}
+
+/// Whether a library has all that an image imports from it, or may pass it on.
+bool servesImports(const Process& process, const Node& user, const Image& library) {
+  const auto ordinal = static_cast<int32_t>(user.edges.size());
+  return llvm::any_of(library.dependencies, std::mem_fn(&Dependency::reexported)) ||
+         llvm::all_of(process.loader->paths.store->imports(*user.image).list, [&](const Import& import) {
+           return import.library != ordinal || import.weak ||
+                  library.symbols->find(import, process.loader->traits.versioning);
+         });
+}
+
+/// Whether every release that matters does as well without a library. One that is too old to reject it takes
+/// it, so then it must be of use.
+bool isPassedOver(const Process& process, const Node& user, const Image& library) {
+  const std::optional<Version> from = process.loader->passesOverFrom(library);
+  const Version oldest = std::min(
+      user.image->minOs, process.loader->target.floor ? process.loader->target.floor : user.image->minOs);
+  return from && (oldest >= *from || servesImports(process, user, library));
+}
+
+/// The library that the loader takes from a place, or why it takes none.
+std::pair<const Image*, Attempt> attempt(const Process& process, size_t requester, const Edge& edge,
+                                         Candidate candidate) {
+  const Loader& loader = *process.loader;
+  if (candidate.route == Route::WorkingDirectory) return {nullptr, {std::move(candidate)}};
+  const File& file = loader.paths.store->open(candidate.place);
+  if (file.ok() && !loader.traits.caseBlind && candidate.route != Route::System &&
+      (candidate.miscased || loader.paths.store->isMiscased(candidate.place))) {
+    candidate.miscased = true;
+    return {nullptr, {std::move(candidate)}};
+  }
+  const Node& user = process.nodes[requester];
+  auto [image, outcome] = imageIn(file, loader.target);
+  if (outcome != Outcome::Absent && loader.paths.isOutside && loader.paths.isOutside(user, edge, candidate))
+    return {nullptr, {std::move(candidate), image != nullptr ? Outcome::Outside : Outcome::Absent, &file}};
+  if (image != nullptr && isMisplacedStub(loader.paths, candidate, *image))
+    return {nullptr, {std::move(candidate), Outcome::NoCode, &file}};
+  if (image != nullptr && isPassedOver(process, user, *image)) outcome = Outcome::Refused;
+  return {image, {std::move(candidate), outcome, &file}};
 }
 
 /// Tries each candidate in turn, until one is taken or the loader gives up.
@@ -87,35 +136,33 @@ void search(Process& process, size_t requester, bool skipsSystem, Edge& edge) {
   if (loader.paths.searchesOwnDirectory && edge.system == nullptr && process.nodes[requester].file != nullptr)
     candidates.push_back({process.nodes[requester].place.parent() / fileName(edge.name), Route::Relative,
                           "its own directory"});
+  for (const Candidate& candidate : candidates) {
+    const bool mayBeMeant = candidate.behindSystem && !edge.hidden && !candidate.loaded &&
+                            candidate.route != Route::System && candidate.route != Route::WorkingDirectory;
+    if (mayBeMeant && loader.paths.store->open(candidate.place).ok()) edge.hidden = candidate.place;
+  }
+  std::optional<std::pair<const Image*, Attempt>> refused;
   for (Candidate& candidate : candidates) {
+    if (candidate.behindSystem) return;
+    if (candidate.loaded) return void(edge.node = candidate.loaded);
     if (skipsSystem && candidate.route == Route::System) continue;
-    if (candidate.route == Route::WorkingDirectory) {
-      edge.attempts.push_back({std::move(candidate)});
-      continue;
-    }
-    const File& file = loader.paths.store->open(candidate.place);
-    if (file.ok() && !loader.traits.caseBlind && candidate.route != Route::System &&
-        (candidate.miscased || loader.paths.store->isMiscased(candidate.place))) {
-      candidate.miscased = true;
-      edge.attempts.push_back({std::move(candidate)});
-      continue;
-    }
-    auto [image, outcome] = imageIn(file, loader.target);
-    if (outcome != Outcome::Absent && loader.paths.isOutside &&
-        loader.paths.isOutside(process.nodes[requester], edge, candidate)) {
-      edge.attempts.push_back(
-          {std::move(candidate), image != nullptr ? Outcome::Outside : Outcome::Absent, &file});
-      continue;
-    }
+    auto [image, tried] = attempt(process, requester, edge, std::move(candidate));
+    if (image != nullptr && tried.outcome != Outcome::Refused)
+      return addLibrary(process, requester, *image, tried.file, std::move(tried.candidate), edge);
     if (image != nullptr) {
-      addLibrary(process, requester, *image, &file, std::move(candidate), edge);
-      return;
+      if (!refused) refused.emplace(image, std::move(tried));
+      continue;
     }
-    edge.stopped = !passesOver(loader.traits, candidate.route, outcome);
-    if (outcome != Outcome::Absent || candidate.route != Route::StandIn)
-      edge.attempts.push_back({std::move(candidate), outcome, &file});
+    const Route route = tried.candidate.route;
+    edge.stopped = !passesOver(loader.traits, route, tried.outcome);
+    if (tried.outcome != Outcome::Absent || route != Route::StandIn || tried.candidate.miscased)
+      edge.attempts.push_back(std::move(tried));
     if (edge.stopped) return;
   }
+  // With no other to take, the fault to report is that of the file which was meant.
+  if (refused)
+    addLibrary(process, requester, *refused->first, refused->second.file,
+               std::move(refused->second.candidate), edge);
 }
 
 Edge resolve(Process& process, size_t requester, const Dependency& dependency) {

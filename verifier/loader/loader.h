@@ -30,6 +30,9 @@ class Loader {
   /// The library of the target's system that a name leads to.
   virtual const SystemLibrary* systemLibrary(const Process& process, size_t requester, StringRef name) const;
 
+  /// The first release that rejects a library which it finds, and goes on searching. Zero if all do.
+  virtual std::optional<Version> passesOverFrom(const Image& /*image*/) const { return std::nullopt; }
+
   /// Binds an import that names its library, and gives nothing if that works. ELF has none.
   virtual std::optional<Unbound> bindDirect(Process& /*process*/, size_t /*node*/,
                                             const Import& /*import*/) const {

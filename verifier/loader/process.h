@@ -19,12 +19,23 @@ enum class Route : uint8_t { Relative, Absolute, LibraryPath, System, StandIn, W
 struct Candidate {
   Place place;
   Route route = Route::Absolute;
-  StringRef how;          ///< "DT_RUNPATH", "the library path"
-  bool miscased = false;  ///< only a case-blind disk has it, and the target's need not be one
+  StringRef how;                 ///< "DT_RUNPATH", "the library path"
+  bool miscased = false;         ///< only a case-blind disk has it, and the target's need not be one
+  std::optional<size_t> loaded;  ///< the image that answers for this path, because that is its name
+  bool behindSystem = false;     ///< an earlier run path has led to the system's own library
 };
 
 struct Attempt {
-  enum class Outcome : uint8_t { Absent, WrongArch, WrongPlatform, NoLibrary, Unreadable, Outside };
+  enum class Outcome : uint8_t {
+    Absent,
+    WrongArch,
+    WrongPlatform,
+    NoLibrary,
+    Unreadable,
+    Outside,
+    NoCode,
+    Refused
+  };
 
   Candidate candidate;
   Outcome outcome = Outcome::Absent;
@@ -40,6 +51,7 @@ struct Edge {
 
   std::optional<size_t> node;     ///< if it was found
   std::vector<Attempt> attempts;  ///< the candidates that were not taken
+  std::optional<Place> hidden;    ///< a library that is not reached, because the system's comes first
   bool stopped = false;           ///< the loader gives up at the last of them
   bool pastLimit = false;         ///< it was not sought
 

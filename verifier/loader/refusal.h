@@ -1,6 +1,7 @@
 // What a loader rejects in a file itself, before or apart from binding its symbols.
 #pragma once
 
+#include "loader/dyld_releases.h"
 #include "loader/loader.h"
 
 namespace linkproof {
@@ -17,6 +18,21 @@ struct Refusal {
 
 /// By dyld's validation, which goes by the SDK that a file was built with.
 std::vector<Refusal> dyldRefusals(const Image& image);
+
+/// A run path or a dylib that a Mach-O image names twice.
+struct RepeatedCommand {
+  DyldCheck check;
+  StringRef path;
+  bool compared = true;
+
+  std::optional<Refusers> refusers(const Image& image) const {
+    return compared ? refusersOf(image, check) : std::nullopt;
+  }
+};
+std::vector<RepeatedCommand> repeatedCommands(const Image& image);
+
+/// The first release whose dyld rejects an image as it searches, and tries the next place. Zero if all do.
+std::optional<Version> dyldPassesOverFrom(const Image& image);
 
 /// Of the images that a load has mapped. `opened`: by dlopen, which refuses more than the start of a program.
 /// `oldest` is the oldest release of the C library that is claimed, if one is.

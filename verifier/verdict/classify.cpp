@@ -146,10 +146,45 @@ class ImportClassifier {
     return {listedInFull ? NotExported : InLaterRelease, edge.name};
   }
 
+  bool isTheSystems(const Edge& edge) const { return !edge.node || process_.nodes[*edge.node].system; }
+
+  /// The linker saw the import in the library that the system's hides, which says nothing of the system's.
+  static UnboundImport behindSystemLibrary(const Edge& edge) {
+    return {.status = edge.node ? NotExported : InAbsentLibrary,
+            .library = joinPath("/usr/lib", fileName(edge.name)),
+            .suppliers = {&edge}};
+  }
+
+  /// A library that exports a symbol, and that a lookup of a weak definition does not search.
+  const Node* strongDefiner(const Import& import) const {
+    if (import.library != Import::kCoalesced) return nullptr;
+    const auto found = llvm::find_if(process_.nodes, [&](const Node& node) {
+      return node.image->symbols && node.image->exports(import.name);
+    });
+    return found == process_.nodes.end() || found->image->macho.weakDefinitions ? nullptr : &*found;
+  }
+
+  // An image with a flat namespace does not say which of its libraries had a name. Go's linker makes such.
+  bool isFromOwnSystemLibrary(const Node& user, const Import& import) const {
+    if (!user.image->macho.flatNamespace) return false;
+    const auto isUnseen = [&](const Edge& edge) {
+      return process_.statusOf(edge) == LibraryStatus::InSystem;
+    };
+    if (isNamedAsFrameworksAre(undecorated(format_, import.name)))
+      return llvm::any_of(
+          user.edges, [&](const Edge& edge) { return isUnseen(edge) && edge.name.starts_with("/System/"); });
+    // A library may leave a name to its program. A program that links only the system has no other source.
+    return user.image->kind == ImageKind::Executable && !isMangled(import.name) &&
+           llvm::any_of(user.edges, isUnseen) &&
+           llvm::all_of(user.edges, [](const Edge& edge) { return edge.system != nullptr; });
+  }
+
   UnboundImport classifyDirect(const Node& user, const Unbound& unbound) const {
     const Import& import = *unbound.import;
     if (unbound.ofExecutable) return hostExports(import) ? UnboundImport{Bound} : inUnseenHost(import);
-    if (const Edge* named = namedEdge(user, import); named != nullptr && named->node) {
+    const Edge* named = namedEdge(user, import);
+    if (named != nullptr && named->hidden && isTheSystems(*named)) return behindSystemLibrary(*named);
+    if (named != nullptr && named->node) {
       if (const Table* table = tableOf(process_.nodes[*named->node]))
         return notInTable(*table, *named, import);
     }
@@ -211,6 +246,10 @@ class ImportClassifier {
     if (const Table* table =
             named != nullptr && named->node ? tableOf(process_.nodes[*named->node]) : nullptr)
       return notInTable(*table, *named, import);
+
+    if (const Node* definer = strongDefiner(import))
+      return {NotWeak, deployment_.placeOf(*definer).display()};
+    if (isFromOwnSystemLibrary(user, import)) return {Assumed};
 
     UnboundImport absent{InAbsentLibrary};
     for (const Gap& gap : gaps_) {

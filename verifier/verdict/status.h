@@ -31,6 +31,7 @@ enum class ImportStatus : uint8_t {
   TooNew,          ///< the system has it only from a release above the minimum version
   HostLacks,       ///< a release of the host that the file claims has no such name
   NotExported,
+  NotWeak,    ///< dyld seeks a weak definition, and not in the library that has the name
   Incurable,  ///< no other file can define it
 };
 

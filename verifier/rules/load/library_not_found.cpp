@@ -143,11 +143,25 @@ void describeSearchVariable(const Verdict& verdict, const Node& user, const Edge
   }
 }
 
+Finding libraryWithoutCode(const Verdict& verdict, const Node& user, const Edge& edge, const Attempt& empty) {
+  Finding finding = verdict.about({kLoadRefused, Severity::Error, "will not load"}, user);
+  const bool debugOnly = empty.file->binary.images.front().macho.debugOnly;
+  finding.library = finding.group = edge.name;
+  finding.details = {
+      {"needs", edge.name},
+      {"found", cat(empty.candidate.place.display(), ", which is ",
+                    debugOnly ? "the debug information of a .dSYM" : "a stub for the linker")}};
+  addRefusalCause("not-a-loadable-file", finding);
+  return finding;
+}
+
 Finding missingLibrary(const Verdict& verdict, const LoadResult& process, const Node& user,
                        const Edge& edge) {
   if (const Attempt* corrupt = edge.attemptWith(Outcome::Unreadable))
     return unreadableFile(corrupt->candidate.place, corrupt->file->problem);
   const Attempt* wrong = misfitAttempt(edge);
+  if (const Attempt* empty = edge.attemptWith(Outcome::NoCode); empty != nullptr && wrong == nullptr)
+    return libraryWithoutCode(verdict, user, edge, *empty);
   const bool external = wrong == nullptr && isExternal(verdict.deployment, user, edge);
   const Rule& rule = external                               ? kExternalDependency
                      : wrong == nullptr                     ? kLibraryNotFound

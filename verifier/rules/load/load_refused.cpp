@@ -10,13 +10,6 @@ namespace {
 constexpr Fault kRefused = {kLoadRefused, Severity::Error, "is refused by {}"};
 constexpr Fault kMayBeRefused = {kLoadRefused, Severity::Warning, "may fail to load {}"};
 
-/// A sentence of the manual as a line of a report.
-std::string asLine(StringRef sentence) {
-  std::string line = llvm::join(llvm::split(sentence.rtrim('.'), '`'), "");
-  if (llvm::isLower(line[1])) line[0] = llvm::toLower(line[0]);
-  return line;
-}
-
 Finding refused(const Verdict& verdict, const LoadResult& process, const Node& node, const Refusal& refusal) {
   const StringRef system =
       process.target.platform == Platform::Unknown && process.target.format == Format::Elf
@@ -27,14 +20,9 @@ Finding refused(const Verdict& verdict, const LoadResult& process, const Node& n
                                                  : cat("every release of ", system);
   Finding finding = refusal.hazard.empty() ? verdict.about(kRefused, node, {by})
                                            : verdict.about(kMayBeRefused, node, {refusal.hazard});
-  const Cause& topic =
-      *llvm::find_if(refusalCauses(), [&](const Cause& cause) { return cause.name == refusal.cause; });
-  finding.cause = refusal.cause;
-  finding.aspect = refusal.cause;
   finding.library = refusal.library;
-  finding.details = {{"found", refusal.found},
-                     {"cause", cat(asLine(topic.meaning), " [", refusal.cause, "]")}};
-  finding.fix = asLine(topic.fix);
+  finding.details = {{"found", refusal.found}};
+  addRefusalCause(refusal.cause, finding);
   finding.group = cat(refusal.cause, finding.headline);
   return finding;
 }

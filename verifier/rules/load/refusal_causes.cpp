@@ -2,6 +2,16 @@
 #include "rules/load/refusal_causes.h"
 
 namespace linkproof {
+namespace {
+
+/// A sentence of the manual as a line of a report.
+std::string asLine(StringRef sentence) {
+  std::string line = llvm::join(llvm::split(sentence.rtrim('.'), '`'), "");
+  if (llvm::isLower(line[1]) || line[1] == ' ') line[0] = llvm::toLower(line[0]);
+  return line;
+}
+
+}  // namespace
 
 llvm::ArrayRef<Cause> refusalCauses() {
   static constexpr Cause kCauses[] = {
@@ -73,6 +83,20 @@ llvm::ArrayRef<Cause> refusalCauses() {
       {"slice-misaligned", "A slice of a universal file must start on a page of its CPU.",
        "A script joins slices at 4 KB, and arm64 has pages of 16 KB.",
        "Join the slices with `lipo -create`, and no `-segalign`."},
+      {"slices-conflict", "A universal file has one slice for each CPU, and lists it as what it is.",
+       "A release script joins the files itself, and is given the same CPU twice.",
+       "Join the slices with `lipo -create`."},
+      {"segment-not-on-page", "A segment must start on a page of its CPU, in the file and in memory.",
+       "`-segalign 0x1000` is passed in a link for arm64, which has pages of 16 KB.",
+       "Link without `-segalign` and `-seg_page_size`."},
+      {"fixup-in-read-only-segment",
+       "An address is filled in as the file loads, and dyld crashes if it lies in a read-only segment.",
+       "Assembly code has `.quad symbol` in `.text` or `.const`. lld and zig link that, and so does ld64 "
+       "with chained fixups.",
+       "Move the address to a writable section: in assembly, put `.section __DATA,__const` before it."},
+      {"not-a-loadable-file", "The file in a library's place describes a library, and holds no code.",
+       "A script copies the file inside `libx.dylib.dSYM`, which has the library's name, or a `.tbd` stub.",
+       "Ship the library that the linker wrote in its place."},
       {"chained-fixups-too-new", "An older dyld does not know chained fixups.",
        "`-fixup_chains` is passed in a build for macOS 10.13.",
        "Link with `-Wl,-no_fixup_chains`, or raise the deployment target."},
@@ -87,6 +111,15 @@ llvm::ArrayRef<Cause> refusalCauses() {
        "Link with `-Wl,-no_fixup_chains` before the tool that rewrites it."},
   };
   return kCauses;
+}
+
+void addRefusalCause(StringRef name, Finding& finding) {
+  const Cause& cause =
+      *llvm::find_if(refusalCauses(), [&](const Cause& other) { return other.name == name; });
+  finding.cause = cause.name;
+  finding.aspect = cause.name;
+  finding.details.push_back({"cause", cat(asLine(cause.meaning), " [", name, "]")});
+  finding.fix = asLine(cause.fix);
 }
 
 }  // namespace linkproof

@@ -9,4 +9,7 @@ namespace linkproof {
 
 llvm::ArrayRef<Cause> refusalCauses();
 
+/// Gives a finding one of those, with its fix.
+void addRefusalCause(StringRef name, Finding& finding);
+
 }  // namespace linkproof

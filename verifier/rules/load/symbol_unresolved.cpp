@@ -12,12 +12,24 @@ constexpr Fault kSymbolsUnseen = {kSymbolUnresolved, Severity::Unverified,
                                   "has {} that could not be checked"};
 constexpr Fault kLeftToProgram = {kUnderlinked, Severity::Warning, "leaves {} to the program that loads it"};
 
+constexpr StringRef kMoveSystemRunPath = "remove the run path /usr/lib, or put it after the others";
+
 Finding missingSymbol(const Verdict& verdict, const UnboundImport& unbound) {
   const Edge* edge = namedEdge(unbound.user(), *unbound.import);
   Finding finding =
       verdict.about(edge != nullptr && edge->delayed ? kDelayedSymbolMissing : kSymbolMissing, unbound);
   finding.details = {{"needs", cat(finding.symbol, finding.aspect.empty() ? "" : "@", finding.aspect)}};
-  if (!finding.library.empty()) {
+  if (unbound.status == ImportStatus::NotWeak) {
+    finding.details.push_back(
+        {"in", cat(finding.library, ", which exports it but has no weak definitions, so dyld skips it")});
+    finding.fix = cat("link this file again against ", fileName(finding.library),
+                      " as it is now; the symbol was a weak definition when it was linked");
+  } else if (edge != nullptr && edge->hidden) {
+    finding.details.push_back({"in", cat(finding.library, ", which does not export it")});
+    finding.details.push_back(
+        {"found", cat(edge->hidden->display(), ", which comes later on the run paths")});
+    finding.fix = kMoveSystemRunPath;
+  } else if (!finding.library.empty()) {
     finding.details.push_back({"in", cat(finding.library, ", which does not export it")});
     finding.fix =
         cat("load the ", fileName(finding.library), " that it was linked against, or link it again");
@@ -49,6 +61,9 @@ std::pair<std::string, StringRef> doubtAbout(const UnboundImport& unbound) {
     case ImportStatus::InLaterRelease:
       return {cat(unbound.library, ", in a release that the built-in tables do not know"), kGiveSysroot};
     default:
+      if (const std::optional<Place>& hidden = unbound.suppliers.front()->hidden)
+        return {cat("perhaps ", unbound.library, ", which is loaded in place of ", hidden->display()),
+                kMoveSystemRunPath};
       const bool isMissing = unbound.process->statusOf(*unbound.suppliers.front()) == LibraryStatus::Missing;
       return {cat("perhaps ", unbound.library, ", which was not found"),
               isMissing ? "give that library's directory with --library-path, or name its symbols with "
@@ -68,7 +83,8 @@ void checkSymbols(const Verdict& verdict, Findings& findings) {
 
 std::optional<Finding> unresolvedSymbol(const Verdict& verdict, const UnboundImport& unbound) {
   if (unbound.behindMissingLibrary) return std::nullopt;
-  if (unbound.status == ImportStatus::NotExported || unbound.status == ImportStatus::Incurable)
+  if (unbound.status == ImportStatus::NotExported || unbound.status == ImportStatus::NotWeak ||
+      unbound.status == ImportStatus::Incurable)
     return missingSymbol(verdict, unbound);
   if (fateOf(unbound.status) != Fate::Unverified) return std::nullopt;
   Finding finding =
