@@ -11,6 +11,7 @@ constexpr size_t kIncludeDepth = 16;  // response files, linker scripts, ld.so.c
 constexpr size_t kIncludedFiles = 10'000;
 constexpr size_t kDependencies = 8192;  // libraries, or run paths, that one image names
 constexpr size_t kGraphImages = 20'000;
+constexpr size_t kSearchedPlaces = 500'000;  // for all the libraries of one process
 constexpr size_t kSlices = 32;
 constexpr size_t kSegments = 1024;
 constexpr size_t kImports = 4'000'000;

@@ -64,9 +64,9 @@ class Dyld final : public Loader {
     if (fallsBack) found.addEach(paths.beforeRunPaths, leafOf(name), Route::StandIn);
     if (name.starts_with("@rpath/")) {
       for (const Node* holder : loadChain(process, requester)) {
-        for (const StringRef rpath : holder->image->rpaths) {
-          addPath(found, process, *holder, joinPath(rpath, name.substr(7)), "LC_RPATH");
-        }
+        addRunPaths(
+            found, *holder, holder->image->rpaths, name.substr(7),
+            [&](Candidates& into, StringRef path) { addPath(into, process, *holder, path, "LC_RPATH"); });
       }
     } else {
       addPath(found, process, process.nodes[requester], name, "its install name");
@@ -83,6 +83,7 @@ class Dyld final : public Loader {
     for (const Node* holder :
          name.starts_with("@rpath/") ? loadChain(process, requester) : std::vector<const Node*>()) {
       for (const StringRef rpath : holder->image->rpaths) {
+        if (!isAbsolute(rpath) || (!rpath.contains("/usr") && !rpath.contains("/System"))) continue;
         const std::string path = foldedPath(joinPath(rpath, name.substr(7)));
         if (isOnEveryMac(path)) return findSystemLibrary(target, path);
       }

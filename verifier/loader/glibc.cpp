@@ -37,8 +37,8 @@ class Glibc final : public ElfLoader {
       return found.take();
     }
     const auto addDirectories = [&](const Node& holder, const std::vector<StringRef>& list, StringRef how) {
-      for (const StringRef path : list)
-        addPath(found, holder, joinPath(path.empty() ? "." : path, name), how);
+      addRunPaths(found, holder, list, name,
+                  [&](Candidates& into, StringRef path) { addPath(into, holder, path, how); });
     };
     found.addEach(paths.beforeRunPaths, name, Route::StandIn);
     // Any DT_RUNPATH on the requester turns off the DT_RPATHs of the whole chain.

@@ -136,6 +136,7 @@ void search(Process& process, size_t requester, bool skipsSystem, Edge& edge) {
   if (loader.paths.searchesOwnDirectory && edge.system == nullptr && process.nodes[requester].file != nullptr)
     candidates.push_back({process.nodes[requester].place.parent() / fileName(edge.name), Route::Relative,
                           "its own directory"});
+  process.placesSearched += candidates.size();
   for (const Candidate& candidate : candidates) {
     const bool mayBeMeant = candidate.behindSystem && !edge.hidden && !candidate.loaded &&
                             candidate.route != Route::System && candidate.route != Route::WorkingDirectory;
@@ -182,7 +183,9 @@ Edge resolve(Process& process, size_t requester, const Dependency& dependency) {
     return edge;
   }
   edge.system = process.loader->systemLibrary(process, requester, edge.name);
-  edge.pastLimit = process.nodes.size() >= limits::kGraphImages || edge.name.size() > limits::kPathBytes;
+  edge.pastLimit = process.nodes.size() >= limits::kGraphImages ||
+                   (process.placesSearched >= limits::kSearchedPlaces && edge.system == nullptr) ||
+                   edge.name.size() > limits::kPathBytes;
   if (edge.pastLimit) return edge;
   const Node& user = process.nodes[requester];
   const Loader& loader = *process.loader;

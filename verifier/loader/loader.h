@@ -2,7 +2,7 @@
 // rest.
 #pragma once
 
-#include "loader/search_paths.h"
+#include "loader/run_path_index.h"
 #include "target/target.h"
 
 namespace linkproof {
@@ -45,6 +45,15 @@ class Loader {
   const SearchPaths paths;
   const Target target;
   const Traits traits;
+
+ protected:
+  void addRunPaths(Candidates& found, const Node& holder, const std::vector<StringRef>& runPaths,
+                   StringRef name, RunPathIndex::Expand expand) const {
+    index_.addEach(found, paths, holder, runPaths, name, expand);
+  }
+
+ private:
+  RunPathIndex index_;
 };
 
 std::shared_ptr<const Loader> loaderFor(SearchPaths paths, Target target);

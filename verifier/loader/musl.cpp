@@ -34,9 +34,9 @@ class Musl final : public ElfLoader {
     for (const Node* holder : loadChain(process, requester)) {
       const std::vector<StringRef>& list = holder->image->runPaths();
       if (llvm::any_of(list, hasUnknownToken)) continue;  // musl then drops the whole list
-      for (const StringRef path : list) {
-        if (!path.empty()) addExpanded(found, *holder, joinPath(path, name), "a run path");
-      }
+      addRunPaths(found, *holder, list, name, [&](Candidates& into, StringRef path) {
+        if (path != joinPath(".", name)) addExpanded(into, *holder, path, "a run path");
+      });
     }
     found.addEach(paths.afterRunPaths, name, Route::StandIn);
     for (const std::string& directory : directories_.get([&] { return systemDirectories(); })) {

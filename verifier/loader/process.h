@@ -125,6 +125,7 @@ struct Process {
   std::vector<Load> loads;
   llvm::DenseMap<const Image*, size_t> nodeOfImage;
   llvm::StringMap<size_t> nodeOfName;
+  size_t placesSearched = 0;
 
   std::vector<Unbound> unbound;
   std::vector<MissingVersion> missingVersions;

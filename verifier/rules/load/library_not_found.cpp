@@ -21,17 +21,21 @@ using Outcome = Attempt::Outcome;
 void listSearch(Format format, const Edge& edge, Finding& finding) {
   constexpr size_t kShown = 8;
   Strings places;
+  llvm::StringSet<> listed;
+  const auto add = [&](std::string place) {
+    if (listed.insert(place).second) places.push_back(std::move(place));
+  };
   bool system = false;
   for (const auto& [candidate, outcome, file] : edge.attempts) {
     system = system || candidate.route == Route::System;
     if (candidate.route == Route::WorkingDirectory) {
-      addOnce(places, cat(candidate.place.path, " (", candidate.how, "; depends on the working directory)"));
+      add(cat(candidate.place.path, " (", candidate.how, "; depends on the working directory)"));
     } else if (candidate.route != Route::System || outcome != Outcome::Absent) {
       const Place folded = {candidate.place.tree, foldedPath(candidate.place.path)};
       const StringRef obstacle = describe(folded.tree->status(candidate.place.path).obstacle, "");
-      addOnce(places, cat(folded.display(), " (", candidate.how, obstacle.empty() ? "" : "; ", obstacle,
-                          outcome == Outcome::NoLibrary ? "; not a shared library" : "",
-                          candidate.miscased ? "; it is there in another case" : "", ")"));
+      add(cat(folded.display(), " (", candidate.how, obstacle.empty() ? "" : "; ", obstacle,
+              outcome == Outcome::NoLibrary ? "; not a shared library" : "",
+              candidate.miscased ? "; it is there in another case" : "", ")"));
     }
   }
   if (places.size() > kShown) {
@@ -102,13 +106,20 @@ std::string searchAdvice(const Verdict& verdict, const LoadResult& process, cons
              " (INSTALL_RPATH in CMake)", kIfProvided);
 }
 
-void describeLimit(const Edge& edge, Finding& finding) {
-  const bool isLong = edge.name.size() > limits::kPathBytes;
-  finding.details.push_back(
-      {"looked", isLong ? cat("nowhere: its name is past the limit of ", limits::kPathBytes, " bytes")
-                        : cat("nowhere: the process is at the limit of ", limits::kGraphImages, " images")});
-  finding.fix =
-      isLong ? "give the library a shorter name, and link it again" : "check fewer libraries at once";
+void describeLimit(const LoadResult& process, const Edge& edge, Finding& finding) {
+  std::string limit;
+  if (edge.name.size() > limits::kPathBytes) {
+    limit = cat("its name is past the limit of ", limits::kPathBytes, " bytes");
+    finding.fix = "give the library a shorter name, and link it again";
+  } else if (process.nodes.size() >= limits::kGraphImages) {
+    limit = cat("the process is at the limit of ", limits::kGraphImages, " images");
+    finding.fix = "check fewer libraries at once";
+  } else {
+    limit = cat("the search is at the limit of ", limits::kSearchedPlaces, " places");
+    finding.fix = "fix the other libraries that are not found, or remove the run paths that lead to none";
+    finding.group = limit;
+  }
+  finding.details.push_back({"looked", cat("nowhere: ", limit)});
 }
 
 const Attempt* misfitAttempt(const Edge& edge) {
@@ -174,7 +185,7 @@ Finding missingLibrary(const Verdict& verdict, const LoadResult& process, const 
   finding.library = finding.group = edge.name;
   finding.details = {{"needs", edge.name}};
   if (edge.pastLimit) {
-    describeLimit(edge, finding);
+    describeLimit(process, edge, finding);
   } else if (wrong != nullptr) {
     describeMisfit(verdict, user, *wrong, finding);
   } else if (external) {
