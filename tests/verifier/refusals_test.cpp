@@ -188,6 +188,14 @@ TEST_F(DyldRefusals, TheListOfSlicesIsValidated) {
     EXPECT_EQ(edited(edit), "error load-refused slices-conflict") << edit;
 }
 
+TEST_F(DyldRefusals, LldWritesASectionThatNoMemoryHolds) {
+  for (const std::string size : {"0x7ffffffffffff000", "0x1000"}) {
+    sh("ARCH=x86_64 X=assembler dylib a.dylib \"$(printf '.zerofill __DATA,__bss,%s," + size +
+       "\\n' _a _b)\"");
+    EXPECT_EQ(verdict("a.dylib"), size == "0x1000" ? "" : "error load-refused segments-disordered");
+  }
+}
+
 TEST_F(DyldRefusals, TheSdkOfASpringUpdateOfMacOs10CountsAsOlder) {
   EXPECT_EQ(verdictOf("-Wl,-segprot,__TEXT,rwx,rwx", "", "10.15,10.15"),
             "error load-refused segment-permissions");

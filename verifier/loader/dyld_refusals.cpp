@@ -88,7 +88,7 @@ class Validator {
         fails(Headers, "segments-disordered", cat(segment.name, " is larger in the file than in memory"));
       return;
     }
-    if (segment.memory.end() < segment.memory.begin)
+    if (segment.memory.end() < segment.memory.begin || segment.memory.size > INT64_MAX)
       fails(Headers, "segments-disordered", cat(segment.name, " runs past the highest address"));
     constexpr std::tuple<StringRef, StringRef, DyldCheck> kPermissions[] = {
         {"__TEXT", "r-x", TextPermissions},
