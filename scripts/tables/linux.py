@@ -10,13 +10,14 @@ from .packages import ZIG, Packages, only
 from .table import Table, numbers
 
 GCC_LICENCE = "GPL-3.0-or-later with the GCC Runtime Library Exception"
-GCC_BUILDS = ("7.3.0", "8.5.0", "9.2.0", "10.3.0", "11.1.0", "12.1.0", "13.1.0", "14.1.0", "15.1.0", "16.1.0")
+GCC_BUILDS = ("7.3.0", "8.5.0", "9.2.0", "10.3.0", "11.1.0", "12.1.0", "13.1.0", "14.1.0", "15.1.0", "16.1.0",
+              "16.2.0")  # fmt: skip
 # A release of GCC's runtimes is known by the GLIBCXX number that came with it.
 GLIBCXX_OF_GCC = {
     "3.0": "3.4", "4.0": "3.4.4", "4.1": "3.4.7", "4.2": "3.4.8", "4.3": "3.4.10", "4.4": "3.4.11", "4.5": "3.4.14",
     "4.6": "3.4.15", "4.7": "3.4.17", "4.8": "3.4.18", "4.9": "3.4.20", "5.0": "3.4.21", "6.0": "3.4.22",
     "7.0": "3.4.23", "8.0": "3.4.25", "9.0": "3.4.26", "10.0": "3.4.28", "11.0": "3.4.29", "12.0": "3.4.30",
-    "13.0": "3.4.31", "14.0": "3.4.33", "15.0": "3.4.34", "16.0": "3.4.35",
+    "13.0": "3.4.31", "14.0": "3.4.33", "15.0": "3.4.34", "16.0": "3.4.35", "16.2": "3.4.36",
 }  # fmt: skip
 # The versions that are older than the oldest build at hand, each with its GCC.
 GCC_OF_OLD_VERSION = {
@@ -83,7 +84,7 @@ def gcc_runtime(packages: Packages, library: str, package: str) -> Table:
         if name
     }
     builds["x86_64"] = (GCC_BUILDS[-1], gcc_build(packages, library, GCC_BUILDS[-1]))
-    builds["arm64"] = ("15.2.0", gcc_build(packages, library, "15.2.0", "linux-aarch64"))
+    builds["arm64"] = (GCC_BUILDS[-1], gcc_build(packages, library, GCC_BUILDS[-1], "linux-aarch64"))
 
     sources = "conda-forge's builds of GCC 7 to 16, and Debian 12's for the other CPUs"
     table = Table(library.replace("+", "x"), sources, GCC_LICENCE, frozenset(builds))
