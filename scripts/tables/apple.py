@@ -4,6 +4,7 @@ import re
 import subprocess
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 from .exports import demangled, elf_names, macho_names
@@ -16,16 +17,17 @@ LAST = {"macos": "15.5", "ios": "18.5"}
 APSL = "APSL-2.0 and BSD licences"
 LLVM_LICENCE = "Apache-2.0 with the LLVM exception"
 
-LIBCXX_BUILDS = ("9.0.1", "10.0.1", "11.1.0", "12.0.1", "13.0.1", "14.0.6", "15.0.7", "16.0.6", "17.0.6", "18.1.8")
+LIBCXX_BUILDS = ("9.0.1", "10.0.1", "11.1.0", "12.0.1", "13.0.1", "14.0.6", "15.0.7", "16.0.6", "17.0.6", "18.1.8",
+                 "19.1.7", "20.1.8")  # fmt: skip
 # The first system with the libc++ of each LLVM, from its availability.h. That has 12.3 and 15.3 for LLVM 12,
 # but files that were built for 12.0 use its symbols, and are known to fail only on 11.
 SYSTEM_OF_LLVM = {
     "macos": {9: "10.15", 10: "11.0", 11: "11.0", 12: "12.0", 13: "13.0", 14: "13.3", 15: "13.3", 16: "14.0",
-              17: "14.4", 18: "15.0", 19: "15.1"},
+              17: "14.4", 18: "15.0", 19: "15.4", 20: "26.0", 21: "26.1"},
     "ios": {9: "13.0", 10: "14.0", 11: "14.0", 12: "15.0", 13: "16.0", 14: "16.3", 15: "16.3", 16: "17.0",
-            17: "17.4", 18: "18.0", 19: "18.1"},
+            17: "17.4", 18: "18.0", 19: "18.4", 20: "26.0", 21: "26.1"},
 }  # fmt: skip
-LAST_MAPPED = 18
+LAST_MAPPED = 20  # the release of the next only marks its names as later
 
 # What compilers call, and no public header declares: the first macOS and iOS of each, from Clang's ObjCRuntime.
 OBJC_FOR_COMPILERS = {
@@ -39,6 +41,21 @@ OBJC_FOR_COMPILERS = {
     "objc_storeStrong objc_sync_enter objc_sync_exit objc_unsafeClaimAutoreleasedReturnValue",
     ("10.14.4", "12.2"): "objc_alloc_init",
     ("10.15", "13.0"): "objc_opt_class objc_opt_isKindOfClass objc_opt_new objc_opt_respondsToSelector objc_opt_self",
+}
+
+# The stubs of older releases, by the zig that ships each. The first is for Intel alone.
+STUBS = {
+    "10.15.4": ("0.9.1", "libSystem.10.tbd"),
+    "11.3": ("0.9.1", "libSystem.11.tbd"),
+    "12.0": ("0.9.1", "libSystem.12.tbd"),
+    "14.0": ("0.13.0", "libSystem.tbd"),
+    "15.1": ("0.14.1", "libSystem.tbd"),
+}
+# Public calls that came between two of those, and that zig's headers do not date.
+DOCUMENTED = {
+    "os_sync_wait_on_address os_sync_wait_on_address_with_deadline os_sync_wait_on_address_with_timeout "
+    "os_sync_wake_by_address_all os_sync_wake_by_address_any": {"macos": "14.4", "ios": "17.4"},
+    "at_quick_exit quick_exit": {"macos": "15.0", "ios": "18.0"},
 }
 
 Availability = dict[str, dict[str, str]]  # by symbol, then by system
@@ -93,6 +110,31 @@ def new_table(system: str, library: str, sources: str, licence: str, last: str =
     return table
 
 
+def stub_dates(packages: Packages, newest: set[str]) -> dict[str, tuple[str, str]]:
+    """For each name that the oldest stub lacks: the last release known to lack it, and the one it is laid to."""
+    stubs = {
+        release: {name for name, _ in stub_exports(packages.conda(f"zig={zig}") / "lib/zig/libc/darwin" / stub)}
+        for release, (zig, stub) in STUBS.items()
+    } | {LAST["macos"]: newest}
+    dates: dict[str, tuple[str, str]] = {}
+    seen = set(next(iter(stubs.values())))
+    for before, release in pairwise(stubs):
+        # Nearly all names come with a major release, so 11.3's stub speaks for 11.0.
+        major = numbers(release)[0]
+        first = release if numbers(before)[0] == major else f"{major}.0"
+        dates |= dict.fromkeys(stubs[release] - seen, (before, first))
+        seen |= stubs[release]
+    return dates
+
+
+def on_system(system: str, macos: str) -> str:
+    """The release that came out with one of macOS."""
+    major, minor, *update = numbers(macos)
+    if system == "macos":
+        return macos
+    return f"{minor - 2}.{update[0]}" if major == 10 else f"{major + 3}.{minor}"
+
+
 def c_libraries(packages: Packages) -> Iterator[Table]:
     include = packages.zig_libc() / "include/any-macos-any"
     headers = sorted(str(path.relative_to(include)) for path in include.rglob("*.h"))
@@ -102,14 +144,22 @@ def c_libraries(packages: Packages) -> Iterator[Table]:
     objc = {
         name: systems for name, systems in objc.items() if re.match("_?[a-z]+_|object_", name) and name not in declared
     }
+    dates = stub_dates(packages, {name for name, _ in exports})
+    for names, systems in DOCUMENTED.items():
+        declared.update(dict.fromkeys(names.split(), systems))
     for (macos, ios), names in OBJC_FOR_COMPILERS.items():
         objc.update({name: {"macos": macos, "ios": ios} for name in names.split()})
 
     for system in FIRST:
-        table = new_table(system, "libsystem", f"zig {ZIG}'s libSystem.tbd and headers", APSL)
+        table = new_table(system, "libsystem", f"the libSystem stubs of zig 0.9.1 to {ZIG}, and its headers", APSL)
         for name, cpu in exports:
-            if system == "macos" or name in declared or name == "dyld_stub_binder":
-                table.add(name, since(system, declared.get(name, {}).get(system, "")), cpu=cpu)
+            if system != "macos" and name not in declared and name != "dyld_stub_binder":
+                continue
+            release = declared.get(name, {}).get(system, "")
+            if not declared.get(name) and name in dates:
+                lacked_by, release = (on_system(system, date) for date in dates[name])
+                table.add(f"@after:{name}", lacked_by)
+            table.add(name, since(system, release), cpu=cpu)
         yield table
         table = new_table(system, "libobjc", f"zig {ZIG}'s headers, and the calls that Clang emits", APSL)
         for name, systems in objc.items():

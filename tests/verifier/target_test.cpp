@@ -44,6 +44,11 @@ TEST_F(Targets, AStrongImportHasAFirstRelease) {
       {kLibcxx, "__ZNSt3__122__libcpp_verbose_abortEPKcz", "macos13.2", "macos13.3"},
       {kLibcxx, "__ZNSt3__18to_charsEPcS0_d", "macos13", "macos13.3"},
       {kLibSystem, "_strchrnul", "macos15.3", "macos15.4"},
+      {kLibSystem, "_os_sync_wait_on_address", "macos11", "macos14.4"},
+      {kLibSystem, "_quick_exit", "macos14.6", "macos15"},
+      {kLibSystem, "_quick_exit", "ios17", "ios18"},
+      {kLibSystem, "_dispatch_apply_with_attr", "macos11", "macos12"},
+      {kLibcxx, "__ZNKSt3__119bad_expected_accessIvE4whatEv", "macos15.3", "macos15.4"},
       {kLibSystem, "_strchrnul", "ios18.3", "ios18.4"},
       {kLibcxx, "__ZNSt3__18to_charsEPcS0_d", "ios15", "ios16.3"}};
   for (const auto& [library, symbol, before, first] : rows) {
@@ -57,6 +62,15 @@ TEST_F(Targets, AStrongImportHasAFirstRelease) {
   }
 }
 
+TEST_F(Targets, ANameThatCameBetweenTwoStubsIsUnverifiedBetweenThem) {
+  importFrom(kLibSystem, "_stravis", "macos12");
+  EXPECT_THAT(check("liba.dylib"), Exits(1, "min-os-too-new", "needs something newer than macOS 12.0"));
+  importFrom(kLibSystem, "_stravis", "macos13");
+  EXPECT_EQ(verdict("liba.dylib"), "unverified symbol-unresolved");
+  importFrom(kLibSystem, "_stravis", "macos14");
+  EXPECT_EQ(verdict("liba.dylib"), "");
+}
+
 TEST_F(Targets, AnSdkDecidesWhatExistsAndTheTablesSinceWhen) {
   sh(R"(cp -r "$SDK" sdk; sed -i 's/_puts,/_puts, _strchrnul, _brand_new,/' sdk/usr/lib/libSystem.tbd; export SDK=$PWD/sdk
         dylib old.dylib 'int strchrnul(); void* p = strchrnul;'; dylib new.dylib 'int brand_new(); void* p = brand_new;')");
@@ -67,9 +81,9 @@ TEST_F(Targets, AnSdkDecidesWhatExistsAndTheTablesSinceWhen) {
 
 TEST_F(Targets, ANameFromPastTheTablesIsTooNewOnlyForAFloorInsideThem) {
   importFrom(kLibcxx, "__ZNSt3__113__hash_memoryEPKvm", "macos14");
-  EXPECT_THAT(check("liba.dylib"), Exits(1, "needs something newer than macOS 15.0"));
+  EXPECT_THAT(check("liba.dylib"), Exits(1, "needs something newer than macOS 26.0"));
   EXPECT_THAT(check("--runs-on macos-26.0 liba.dylib"), Exits(1)) << "the file still says 14.0";
-  importFrom(kLibcxx, "__ZNSt3__113__hash_memoryEPKvm", "macos26");
+  importFrom(kLibcxx, "__ZNSt3__113__hash_memoryEPKvm", "macos26.4");
   EXPECT_THAT(check("liba.dylib"), Exits(0, "unverified[", "__hash_memory"));
 }
 

@@ -1,7 +1,8 @@
 // What a library of a system, or a host, exports in each release. A table is the sorted text of one file in
 // data/, compiled in and searched where it lies, so a run pays only for the names that it asks about.
 //
-// A line is NAME, RELEASES, ELF VERSION and CPUS, with tabs between. An empty field means "any".
+// A line is NAME, RELEASES, ELF VERSION and CPUS, with tabs between. An empty field means "any". A row
+// `@after:NAME` has the last release that is known to lack a name whose first is not known exactly.
 #pragma once
 
 #include <llvm/ADT/ArrayRef.h>

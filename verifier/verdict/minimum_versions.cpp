@@ -24,7 +24,8 @@ ImportStatus statusOf(const LoadResult& process, const SystemNeed& need, Version
   if (!minimum) return Bound;
   if (need.isPastTable() && minimum > need.known.last) return InLaterRelease;
   if (need.since <= std::max(minimum, need.known.first)) return Bound;
-  return claimOf(process, need.runtime).unsure ? InLaterRelease : TooNew;
+  const bool mayHaveIt = need.lackedBy && minimum > need.lackedBy;
+  return mayHaveIt || claimOf(process, need.runtime).unsure ? InLaterRelease : TooNew;
 }
 
 void holdToSystem(const Deployment& deployment, LoadResult& process, size_t index) {
@@ -36,8 +37,8 @@ void holdToSystem(const Deployment& deployment, LoadResult& process, size_t inde
   for (const SystemNeed& need : systemNeeds(process, node, process.host.kind == Host::Kind::Unknown)) {
     const ImportStatus status =
         statusOf(process, need, need.runtime == Runtime::Libstdcxx ? ofLibstdcxx : ofSystem);
-    const Release release = {need.runtime, need.isPastTable() ? need.known.last : need.since,
-                             need.isPastTable()};
+    const Version lackedBy = need.isPastTable() ? need.known.last : need.lackedBy;
+    const Release release = {need.runtime, lackedBy ? lackedBy : need.since, static_cast<bool>(lackedBy)};
     if (status != ImportStatus::Bound && need.import != nullptr) {
       process.imports.push_back({.status = status,
                                  .library = need.library.str(),

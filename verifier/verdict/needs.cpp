@@ -91,11 +91,13 @@ std::optional<SystemNeed> needByName(const LoadResult& process, const std::vecto
   std::optional<SystemNeed> earliest;
   for (const auto& [provider, table, covers] : libraries) {
     if (!flat && (named == nullptr || !named->node || &process.nodes[*named->node] != provider)) continue;
-    const auto span =
-        table->spanOf(undecorated(node.image->format, import.name), tableArch(process.target.arch));
+    const StringRef symbol = undecorated(node.image->format, import.name);
+    const auto span = table->spanOf(symbol, tableArch(process.target.arch));
     if (!span || (earliest && earliest->since <= span->first)) continue;
     const StringRef name = named != nullptr ? StringRef(named->name) : fileName(provider->place.path);
     earliest = {provider->library->runtime, span->first, covers, &import, name, "", import.weak};
+    if (span->first > covers.first)
+      earliest->lackedBy = table->spanOf(cat("@after:", symbol)).value_or(Span{}).first;
   }
   if (!earliest || earliest->since <= earliest->known.first) return std::nullopt;
   // A host may bring its own copy of what the system gained late, as PostgreSQL does with strlcpy.

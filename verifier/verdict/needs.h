@@ -15,6 +15,7 @@ struct SystemNeed {
   StringRef library;
   StringRef version;
   bool optional = false;
+  Version lackedBy;  ///< the last release that is known to lack it, if those between are not known
 
   /// Whether all that is known is that it came after the table's end.
   bool isPastTable() const { return since > known.last && !inTable("GLIBC_2* GLIBCXX_3*", version); }
