@@ -186,7 +186,7 @@ TEST_F(Judges, GlibcAndLibstdcxx) {
 
 TEST_F(Judges, Python) {
   constexpr unsigned kFiles = 500;
-  const Strings releases = {"3.8", "3.9", "3.10", "3.11", "3.12", "3.13", "3.14", "3.13t", "3.14t"};
+  const Strings releases = {"3.8", "3.9", "3.10", "3.11", "3.12", "3.13", "3.14", "3.15", "3.13t", "3.14t"};
   std::vector<Names> exports;
   for (const std::string& release : releases)
     exports.push_back(

@@ -166,7 +166,7 @@ TEST_F(Targets, AMistypedSpecGetsASuggestion) {
   for (const auto& [typed, meant] : slips)
     EXPECT_THAT(check("--runs-on " + typed + " liba.so"), Exits(2, "did you mean '" + meant + "'"));
   EXPECT_THAT(check("--runs-on plan9 liba.so"), Exits(2, "choose from macos"));
-  EXPECT_THAT(run("linkproof --version"), Exits(0, "python 3.8 to 3.14", "node 16 to 26", "glibc 2.0 to"));
+  EXPECT_THAT(run("linkproof --version"), Exits(0, "python 3.8 to 3.15", "node 16 to 26", "glibc 2.0 to"));
 }
 
 TEST_F(Targets, NeedsNamesEachFloorAndWhatSetsIt) {

@@ -1,5 +1,7 @@
 #include "package/wheel.h"
 
+#include "target/python_module.h"
+
 namespace linkproof {
 namespace {
 
@@ -44,14 +46,6 @@ Expected<std::unique_ptr<Package>> readWheel(const std::string& path, const Unpa
   return wheel;
 }
 
-std::optional<Claim> pythonOf(const WheelTag& tag) {
-  const bool stable = tag.abi == "abi3";
-  StringRef name = stable || tag.abi == "none" ? tag.python : tag.abi;
-  std::optional<Claim> claim = name.consume_front("cp") ? claimOfPythonTag(name) : std::nullopt;
-  if (claim && stable) claim = {.releases = {claim->releases.first}, .stableAbi = true};
-  return claim;
-}
-
 }  // namespace
 
 const PackageFormat kWheelFormat = {"*.whl", "", isMetadata, readWheel};
@@ -72,9 +66,8 @@ bool Wheel::isModule(StringRef member) const {
   const std::string path = installPath(member);
   const StringRef name = fileName(member);
   return isWithin(path, kSitePackages) && !parentPath(path).contains('.') &&
-         (inTable("*.pyd *.abi3.so", name) ||
-          (name.ends_with(".so") &&
-           (name.contains(".cpython-3") || (name.count('.') == 1 && !name.starts_with("lib")))));
+         (hasPythonSuffix(name) ||
+          (name.ends_with(".so") && name.count('.') == 1 && !name.starts_with("lib")));
 }
 
 // Its Python code is read only once a symbol is missing. That of a wheel inside another package cannot be.

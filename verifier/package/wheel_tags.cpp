@@ -82,6 +82,15 @@ std::optional<WheelPlatform> parsePlatformTag(StringRef tag) {
   return WheelPlatform{*system, std::move(arches)};
 }
 
+std::optional<Claim> pythonOf(const WheelTag& tag) {
+  const bool stable = inTable("abi3 abi3t", tag.abi);
+  StringRef name = stable || tag.abi == "none" ? tag.python : tag.abi;
+  std::optional<Claim> claim = name.consume_front("cp") ? claimOfPythonTag(name) : std::nullopt;
+  if (claim && stable)
+    claim = {.releases = {claim->releases.first}, .stableAbi = true, .freeThreaded = tag.abi == "abi3t"};
+  return claim;
+}
+
 StringRef linuxArchTag(StringRef arch) {
   return arch == "arm64" ? "aarch64" : arch == "i386" ? "i686" : arch == "arm" ? "armv7l" : arch;
 }

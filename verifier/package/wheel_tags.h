@@ -30,6 +30,9 @@ struct WheelPlatform {
 /// Nothing for `any`, and for platforms that have no table here.
 std::optional<WheelPlatform> parsePlatformTag(StringRef tag);
 
+/// The releases of CPython that install a wheel with a tag, if it names one.
+std::optional<Claim> pythonOf(const WheelTag& tag);
+
 /// A CPU as the tags of Linux and of Android spell it.
 StringRef linuxArchTag(StringRef arch);
 StringRef androidAbiTag(StringRef arch);

@@ -1,15 +1,19 @@
 #include "target/host_api.h"
 
 #include "base/path.h"
+#include "image/demangle.h"
+#include "target/python_module.h"
 
 namespace linkproof {
 namespace {
 
 std::optional<Claim> claimOfPythonModule(StringRef path) {
-  StringRef suffix = fileName(path).split('.').second;
-  if (suffix == "abi3.so") return Claim{.stableAbi = true};
-  if (!suffix.consume_front("cpython-") && !suffix.consume_front("cp")) return std::nullopt;
-  return claimOfPythonTag(suffix.take_while(llvm::isAlnum));
+  const std::optional<PythonSuffix> suffix = pythonSuffixOf(path);
+  if (!suffix) return std::nullopt;
+  if (suffix->isStable())
+    return Claim{.releases = {suffix->since()}, .stableAbi = true, .freeThreaded = suffix->abi == "abi3t"};
+  StringRef number = suffix->abi;
+  return number.consume_front("cp") ? claimOfPythonTag(number) : std::nullopt;
 }
 
 // An addon for V8's API works with one release, whose ABI number is in its entry point or its name.

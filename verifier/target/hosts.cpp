@@ -12,7 +12,7 @@ constexpr HostKind kHostKinds[] = {
      .tables = "python python-free-threaded python-abi3",
      .runtime = Runtime::Python,
      .marks = "Py* _Py*",
-     .entryPrefix = "PyInit_",
+     .entryPrefix = "PyInit_ PyModExport_",
      .witness = "Py_Initialize",
      .libraries = "python3*.dll libpython3*.dll libpypy3*.dll vcruntime140.dll vcruntime140_1.dll",
      .mobileLibraries = "libpython3*.so @rpath/Python.framework/Python",
@@ -146,7 +146,8 @@ std::string moduleName(StringRef path) {
 const HostKind* runtimeOfEntryPoint(const Image& image, StringRef path) {
   const auto exports = [&](const std::string& name) { return image.exports(decorated(image.format, name)); };
   for (const HostKind& kind : kHostKinds) {
-    if ((!kind.entryPrefix.empty() && exports(cat(kind.entryPrefix, moduleName(path)))) ||
+    const auto isEntry = [&](StringRef prefix) { return exports(cat(prefix, moduleName(path))); };
+    if (llvm::any_of(piecesOf(kind.entryPrefix, ' '), isEntry) ||
         (!kind.entry.empty() && exports(kind.entry.str())))
       return &kind;
   }

@@ -10,7 +10,7 @@ struct HostKind {
   StringRef tables;                 ///< what it exports. The first is its own API
   Runtime runtime = Runtime::None;  ///< if its tables tell releases apart
   StringRef marks;                  ///< the part of its API that only its modules would import
-  StringRef entryPrefix;            ///< a module exports this, followed by its own name
+  StringRef entryPrefix;            ///< a module exports one of these, followed by its own name
   StringRef entry;                  ///< or this
   StringRef methodPrefix;           ///< or functions that start so
   StringRef witness;                ///< a symbol that shows a process to be this host

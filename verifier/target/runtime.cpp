@@ -97,10 +97,12 @@ void widen(Releases& releases, Runtime runtime, const Claim& claim) {
   if (isNew) return;
   Claim& known = entry->second;
   const Span both = known.releases.joined(claim.releases);
+  const bool bothStableAbis = known.stableAbi && claim.stableAbi && known.freeThreaded != claim.freeThreaded;
   if (claim.releases.first < known.releases.first ||
       (claim.releases.first == known.releases.first && known.unsure))
     known = claim;
   known.releases = both;
+  known.freeThreaded = known.freeThreaded || bothStableAbis;
 }
 
 }  // namespace linkproof

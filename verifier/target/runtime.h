@@ -44,8 +44,8 @@ struct Claim {
   bool byTag = false;   ///< a wheel's tag made it, and the tag's own check speaks for the file as a whole
   bool byRange =
       false;  ///< it is a package's range of hosts, which a build for one host's C++ API does not share
-  bool stableAbi = false;     ///< Python's abi3
-  bool freeThreaded = false;  ///< Python without the GIL
+  bool stableAbi = false;     ///< Python's abi3, or abi3t
+  bool freeThreaded = false;  ///< Python without the GIL. For the stable ABI: that one too
 };
 
 using Releases = std::map<Runtime, Claim>;

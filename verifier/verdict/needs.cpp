@@ -162,7 +162,9 @@ void claimHostReleases(const Claims& claims, LoadResult& process) {
       claim = own;
     } else if (own && !(claim && claim->releases.last)) {
       // A package for one Python promises no more for a module that is named for the stable ABI.
-      claim = Claim{.releases = claim ? claim->releases : Span{}, .stableAbi = true};
+      claim = Claim{.releases = claim ? claim->releases : own->releases,
+                    .stableAbi = true,
+                    .freeThreaded = own->freeThreaded};
     } else if (!claim && host->runtime == Runtime::Python) {
       claim = process.host.release;
     }

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "image/demangle.h"
+#include "target/python_module.h"
 #include "verdict/needs.h"
 
 namespace linkproof {
@@ -78,6 +79,17 @@ Requirement ofHost(const HostKind& host, const LoadResult& process, const std::v
     return {.release = lackedBy.contains(only) ? Version{} : only, .last = only, .symbols = lackedBy[only]};
 
   const std::vector<Version> releases = HostApi(host, process.root().image->format, claim).releases();
+  // An older Python would not look for its name, or for its entry point.
+  const Node& root = process.root();
+  const PythonEntryPoints entries = pythonEntryPoints(*root.image, root.place.path);
+  const bool onlyHook = host.runtime == Runtime::Python && entries.exportHook && !entries.init;
+  for (const Version release : releases) {
+    if (onlyHook && release < kPython315) {
+      lackedBy[release].push_back(cat("PyModExport_", moduleName(root.place.path)));
+    } else if (release < claim.releases.first) {
+      lackedBy.try_emplace(release);
+    }
+  }
   const auto lacksSome = [&](Version release) { return lackedBy.contains(release); };
   const auto first = llvm::find_if_not(releases, lacksSome);
   if (first == releases.end()) return {.symbols = lackedBy[releases.back()]};

@@ -15,7 +15,7 @@ const HostKind& hostOf(Runtime runtime) {
 std::string describeClaim(Runtime runtime, const Claim& claim) {
   const auto [first, last] = claim.releases;
   if (!first) return "the stable ABI";
-  return cat(claim.freeThreaded ? "free-threaded " : "", describeRelease(runtime, first),
+  return cat(claim.freeThreaded && !claim.stableAbi ? "free-threaded " : "", describeRelease(runtime, first),
              last == first ? ""
              : last        ? cat(" to ", releaseNumber(runtime, last))
                            : " and later",

@@ -31,7 +31,17 @@ bool serves(const HostKind& kind, const Image& image, StringRef path, const Clai
   const std::optional<Claim> own = claimOfModule(kind, image, path);
   Span wanted = host.releases;
   wanted.first = {{wanted.first.parts[0], kind.runtime == Runtime::Python ? wanted.first.parts[1] : 0}};
-  return !own || own->stableAbi || wanted.contains(own->releases.first);
+  if (!own) return true;
+  // Only a host's own file says whether it has the GIL.
+  if (own->stableAbi) return wanted.first >= own->releases.first && (own->freeThreaded || !host.freeThreaded);
+  return wanted.contains(own->releases.first) && (!wanted.last || own->freeThreaded == host.freeThreaded);
+}
+
+std::string describeBuild(Runtime runtime, const Claim& claim) {
+  if (!claim.stableAbi)
+    return cat(claim.freeThreaded ? "free-threaded " : "", describeRelease(runtime, claim.releases.first));
+  return claim.releases.first ? cat(describeRelease(runtime, claim.releases.first), " and later")
+                              : "the stable ABI with the GIL";
 }
 
 }  // namespace
@@ -47,15 +57,14 @@ void checkHostRelease(const Verdict& verdict, Findings& findings) {
       // The input may hold one build of the module for each release.
       if (llvm::any_of(verdict.processes, [&](const LoadResult& other) {
             return fileStem(other.root().place.path) == fileStem(root.place.path) &&
-
                    serves(*kind, *other.root().image, other.root().place.path, *host);
           }))
         continue;
-      const std::string wanted = describeRelease(kind->runtime, host->releases.first);
-      Finding finding = verdict.about(kForOtherRelease, root,
-                                      {describeRelease(kind->runtime, own->releases.first), wanted});
+      const std::string wanted = describeBuild(kind->runtime, *host);
+      Finding finding = verdict.about(kForOtherRelease, root, {describeBuild(kind->runtime, *own), wanted});
       finding.aspect = "release";
-      finding.fix = finding.group = cat("build it against the headers of ", wanted);
+      finding.fix = finding.group = cat("build it against the headers of ", wanted,
+                                        own->stableAbi ? ", and give it a suffix of that Python" : "");
       findings.push_back(std::move(finding));
     }
   }

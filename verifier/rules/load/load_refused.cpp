@@ -2,6 +2,7 @@
 #include "loader/refusal.h"
 #include "rules/load/refusal_causes.h"
 #include "rules/rules.h"
+#include "target/python_module.h"
 #include "verdict/minimum_versions.h"
 
 namespace linkproof {
@@ -32,9 +33,9 @@ bool isProgramAsModule(const Deployment& deployment, const LoadResult& process) 
   const Node& root = process.root();
   const StringRef name = fileName(root.place.path);
   if (root.image->kind != ImageKind::Executable || !inTable("*.so *.node", name)) return false;
-  return name.contains(".cpython-") || inTable("*.abi3.so *.node", name) ||
-         !deployment.preloaded.files.empty() || !deployment.preloaded.runtimes.empty() ||
-         process.entry->plugin || runtimeOfModule(*root.image, root.place.path) != nullptr;
+  return hasPythonSuffix(name) || name.ends_with(".node") || !deployment.preloaded.files.empty() ||
+         !deployment.preloaded.runtimes.empty() || process.entry->plugin ||
+         runtimeOfModule(*root.image, root.place.path) != nullptr;
 }
 
 void checkElfLoad(const Verdict& verdict, const LoadResult& process, Findings& findings) {

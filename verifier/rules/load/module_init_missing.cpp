@@ -1,6 +1,7 @@
 // A host finds a module's entry point by a name that it makes from the file's.
 #include "rules/rules.h"
-#include "target/hosts.h"
+#include "target/host_api.h"
+#include "target/python_module.h"
 #include "verdict/hosts.h"
 
 namespace linkproof {
@@ -9,6 +10,7 @@ namespace {
 constexpr Fault kMayBeNoModule = {kModuleInitMissing, Severity::Warning,
                                   "is named as a Python module, and has no entry point for that name"};
 constexpr Fault kNoEntryPoint = {kModuleInitMissing, Severity::Error, "cannot be imported"};
+constexpr Fault kEntryOfOtherPython = {kModuleInitMissing, Severity::Error, "cannot be imported by {}"};
 
 struct EntryPoint {
   std::string name;
@@ -47,13 +49,56 @@ Finding missingEntry(const Fault& fault, const Verdict& verdict, const Node& nod
   return finding;
 }
 
+/// The oldest Python that must import a module, if anything says.
+Version oldestPython(const LoadResult& process, const Claim& claim) {
+  Version oldest = claim.releases.first;
+  for (const Node& node : process.nodes) {
+    const std::optional<Claim> host =
+        node.host && node.file != nullptr ? claimOfHost(*hostKindNamed("python"), *node.image) : std::nullopt;
+    if (host && (!oldest || host->releases.first < oldest)) oldest = host->releases.first;
+  }
+  return oldest;
+}
+
+// Python 3.15 added a second entry point, and a module for abi3t cannot do without it.
+void checkKindOfEntry(const Verdict& verdict, const LoadResult& process, const Node& node,
+                      PythonEntryPoints entries, Findings& findings) {
+  const auto claimed = process.target.releases.find(Runtime::Python);
+  if (&node != &process.root()) return;
+  const Claim claim = claimed != process.target.releases.end() ? claimed->second : Claim{};
+  const std::string module = moduleName(verdict.deployment.placeOf(node).path);
+  const auto report = [&](const std::string& python, StringRef prefix, const std::string& found,
+                          std::string fix) {
+    Finding finding = verdict.about(kEntryOfOtherPython, node, {python});
+    finding.symbol = cat(prefix, module);
+    finding.rawSymbol = decorated(node.image->format, finding.symbol);
+    finding.details = {{"needs", cat("to export ", finding.symbol)}, {"found", found}};
+    finding.fix = std::move(fix);
+    findings.push_back(std::move(finding));
+  };
+  const auto takesModuleDef = [&](const Import& import) {
+    return inTable("PyModuleDef_Init PyModule_Create2", undecorated(node.image->format, import.name));
+  };
+  if (const Version oldest = entries.init ? Version{} : oldestPython(process, claim);
+      oldest && oldest < kPython315) {
+    report(describeRelease(Runtime::Python, oldest), "PyInit_",
+           cat("PyModExport_", module, ", which Python looks for only from 3.15"),
+           cat("define PyInit_", module, " too, or claim only Python 3.15 and later"));
+  } else if (!entries.exportHook && claim.stableAbi && claim.freeThreaded &&
+             llvm::any_of(process.importsOf(node), takesModuleDef)) {
+    report("both builds of Python that abi3t is for", "PyModExport_",
+           cat("PyInit_", module, " with a PyModuleDef, whose layout differs without the GIL"),
+           cat("compile it with -DPy_TARGET_ABI3T=0x030f0000 and define PyModExport_", module,
+               ", or do not claim abi3t"));
+  }
+}
+
 void checkPythonModule(const Verdict& verdict, const LoadResult& process, const Node& node,
                        Findings& findings) {
   const Image& image = *node.image;
   const std::string& path = verdict.deployment.placeOf(node).path;
   const StringRef name = fileName(path);
-  const bool tagged =
-      name.contains(".cpython-3") || name.contains(".pypy3") || inTable("*.abi3.so *.pyd", name);
+  const bool tagged = hasPythonSuffix(name);
   const bool usesPython = llvm::any_of(verdict.store().imports(image).list, [&](const Import& import) {
     return inTable("Py* _Py*", undecorated(image.format, import.name));
   });
@@ -62,15 +107,11 @@ void checkPythonModule(const Verdict& verdict, const LoadResult& process, const 
     return;
 
   const std::string module = moduleName(path);
-  const auto exportsEntry = [&](StringRef stem) {
-    return image.exports(decorated(image.format, cat("PyInit_", stem))) ||
-           image.exports(decorated(image.format, cat("PyModExport_", stem)));
-  };
-  StringRef release = module;  // a debug build of Python on Windows adds _d to the file's name
-  if (name.ends_with(".pyd")) release.consume_back("_d");
-  if (exportsEntry(module) || exportsEntry(release) || !llvm::isASCII(module)) return;
+  const PythonEntryPoints entries = pythonEntryPoints(image, path);
+  if (entries.init || entries.exportHook) return checkKindOfEntry(verdict, process, node, entries, findings);
+  if (!llvm::isASCII(module)) return;
 
-  const std::vector<EntryPoint> others = entryPointsLike(image, "PyInit_*");
+  const std::vector<EntryPoint> others = entryPointsLike(image, "PyInit_* PyModExport_*");
   const HostKind* python = hostKindNamed("python");
   const HostKind* own = runtimeOfModule(image, path);
   // Another host's module may embed Python, and give it a module of its own.
@@ -81,8 +122,11 @@ void checkPythonModule(const Verdict& verdict, const LoadResult& process, const 
                            holdsHost(process, *python, /*amongHosts=*/true) ||
                            llvm::is_contained(verdict.deployment.preloaded.runtimes, python);
   const bool unsure = tagged ? others.empty() && !usesPython : !isForPython;
-  findings.push_back(
-      missingEntry(unsure ? kMayBeNoModule : kNoEntryPoint, verdict, node, cat("PyInit_", module), others));
+  const bool byHook = !others.empty() && llvm::none_of(others, [](const EntryPoint& other) {
+    return StringRef(other.name).contains("PyInit_");
+  });
+  findings.push_back(missingEntry(unsure ? kMayBeNoModule : kNoEntryPoint, verdict, node,
+                                  cat(byHook ? "PyModExport_" : "PyInit_", module), others));
 }
 
 // An older addon exports nothing: it registers itself from a static constructor.

@@ -2,32 +2,13 @@
 #include "package/wheel.h"
 #include "rules/package/wheel_platform.h"
 #include "rules/rules.h"
-#include "target/hosts.h"
+#include "target/python_module.h"
 
 namespace linkproof {
 namespace {
 
 constexpr Fault kPythonTagBroken = {kWheelTagMismatch, Severity::Error,
                                     "will not be imported by every Python that installs the wheel"};
-
-/// What a file's name says of the Python that imports it.
-struct Suffix {
-  std::string abi;  ///< `cp312` for `x.cpython-312-darwin.so`; `abi3`; or empty, for any
-  StringRef platform;
-  StringRef extension;
-};
-
-std::optional<Suffix> suffixOf(StringRef name) {
-  if (!inTable("*.so *.pyd", name)) return std::nullopt;
-  auto [middle, extension] = name.substr(name.find('.')).rsplit('.');
-  middle.consume_front(".");
-  if (middle.empty() || middle == "abi3") return Suffix{middle.str(), "", extension};
-  if (middle.consume_front("cpython-") || (middle.starts_with("cp3") && middle.consume_front("cp")))
-    return Suffix{cat("cp", middle.take_while(llvm::isAlnum)), middle.split('-').second, extension};
-  if (!middle.starts_with("pypy3")) return std::nullopt;
-  return Suffix{cat(middle.split('-').first, "_", middle.split('-').second.take_while(llvm::isAlnum)), "",
-                extension};
-}
 
 bool abiFits(const WheelTag& tag, StringRef abi) {
   // Before Python 3.8 the tag had an `m` that Windows modules' names lack.
@@ -51,7 +32,8 @@ Strings platformsInNames(const WheelTag& tag, const WheelPlatform& platform, Str
     return {triple("android"), cpu == "i386" ? "i686-linux-android" : triple("android")};
   if (system.platform == Platform::Glibc) return {triple("gnu")};
   // Before 3.11 Python called musl gnu, unless its distribution had patched it.
-  const bool knowsMusl = abi.substr(3).take_while(llvm::isDigit).size() > 1 && !abi.starts_with("cp310");
+  const bool knowsMusl = abi.starts_with("abi3") ||
+                         (abi.substr(3).take_while(llvm::isDigit).size() > 1 && !abi.starts_with("cp310"));
   return system.platform == Platform::Musl && knowsMusl ? Strings{triple("musl")}
                                                         : Strings{triple("musl"), triple("gnu")};
 }
@@ -61,27 +43,50 @@ struct Miss {
   std::string fix;
 };
 
+/// A module says which stable ABI it is for by its name, and on Windows by the DLL that it links.
+std::optional<Miss> missOfStableAbi(const WheelTag& tag, const PythonSuffix& suffix, const Image& image) {
+  const auto links = [&](StringRef dll) {
+    return llvm::any_of(image.dependencies,
+                        [&](const Dependency& library) { return library.name.equals_insensitive(dll); });
+  };
+  const Claim python = pythonOf(tag).value_or(Claim{});
+  if (python.freeThreaded && (suffix.abi == "abi3" || links("python3.dll"))) {
+    return Miss{cat(suffix.abi == "abi3" ? "its name is for abi3" : "it links python3.dll",
+                    ", which a free-threaded Python does not have"),
+                python.stableAbi
+                    ? "build it for abi3t, with -DPy_TARGET_ABI3T=0x030f0000, or drop abi3t from "
+                      "the wheel's tag"
+                    : "build it without Py_LIMITED_API for that Python"};
+  }
+  // A tag that names no CPython is installed by every release.
+  if (python.releases.first >= kPython315) return std::nullopt;
+  const std::string retag = cat("tag the wheel cp315-abi3", suffix.abi == "abi3" ? "" : ".abi3t");
+  if (links("python3t.dll") && !python.freeThreaded)
+    return Miss{"it links python3t.dll, which a Python with the GIL has only from 3.15", retag};
+  if (!suffix.since()) return std::nullopt;
+  return Miss{"Python looks for such a name only from 3.15",
+              cat(retag, suffix.abi == "abi3" ? ", or end the name with .abi3.so" : "")};
+}
+
 std::optional<Miss> missOf(const WheelTag& tag, const DeployedFile& entry) {
   const StringRef name = fileName(entry.place.path);
-  const std::optional<Suffix> suffix = suffixOf(name);
+  const std::optional<PythonSuffix> suffix = pythonSuffixOf(name);
   if (!suffix) return std::nullopt;
   const StringRef abi = suffix->abi;
-  if (!abi.empty() && abi != "abi3" && !abiFits(tag, abi)) {
+  if (!abi.empty() && !suffix->isStable() && !abiFits(tag, abi)) {
     return Miss{cat("its name is for ", abi, " only"),
                 cat("build it with the Python that the tag names, or tag the wheel ",
                     abi.starts_with("cp") ? cat(abi.rtrim("dmtu"), "-") : "", abi)};
   }
-  if (abi == "abi3" && StringRef(tag.abi).starts_with("cp") && StringRef(tag.abi).ends_with("t"))
-    return Miss{"its name is for the stable ABI, which a free-threaded Python does not have",
-                "build it without Py_LIMITED_API for that Python"};
+  const Image& image = entry.file->binary.images.front();
+  if (std::optional<Miss> miss = missOfStableAbi(tag, *suffix, image)) return miss;
 
   const std::optional<WheelPlatform> platform = parsePlatformTag(tag.platform);
-  const Image& image = entry.file->binary.images.front();
   if (!platform || image.format != platform->system.format) return std::nullopt;
   const bool windows = image.format == Format::Pe;
-  if (abi.empty() && !image.exports(decorated(image.format, cat("PyInit_", moduleName(entry.place.path)))))
-    return std::nullopt;
-  if (windows != (suffix->extension == "pyd") || (windows && abi == "abi3"))
+  const PythonEntryPoints entries = pythonEntryPoints(image, entry.place.path);
+  if (abi.empty() && !entries.init && !entries.exportHook) return std::nullopt;
+  if (windows != (suffix->extension == "pyd") || (windows && suffix->isStable()))
     return Miss{cat("Python looks for no such name on ", image.systemName()),
                 cat("name it ", fileStem(name), windows ? ".pyd" : ".so")};
   const Strings known = platformsInNames(tag, *platform, abi);
