@@ -29,7 +29,7 @@ MARKERS = {"GLIBC_ABI_DT_RELR": "2.36", "GLIBC_ABI_GNU2_TLS": "2.42", "GLIBC_ABI
 Export = tuple[str, str, str, str]  # library, symbol, version number, CPU
 
 
-def read_abilists(data: bytes) -> Iterator[Export]:
+def read_abilists(data: bytes, cpus: dict[str, str]) -> Iterator[Export]:
     """Lists of libraries, versions and targets, then functions and objects, each with its places."""
     stream = io.BytesIO(data)
 
@@ -60,7 +60,7 @@ def read_abilists(data: bytes) -> Iterator[Export]:
                 leb128()
             library = byte()
             for index in flagged_list():
-                for cpu, (target, _) in CPUS.items():
+                for cpu, target in cpus.items():
                     if mask >> targets.index(target) & 1:
                         yield libraries[library & 0x1F], symbol, versions[index], cpu
             if library & 0x80:
@@ -90,7 +90,11 @@ def real_exports(packages: Packages) -> Iterator[tuple[str, Export]]:
 
 
 def tables(packages: Packages) -> Iterator[Table]:
-    listed = set(read_abilists((packages.zig_libc() / "glibc/abilists").read_bytes()))
+    listed = set(
+        read_abilists(
+            (packages.zig_libc() / "glibc/abilists").read_bytes(), {cpu: names[0] for cpu, names in CPUS.items()}
+        )
+    )
     since = {export: export[2] for export in listed}
     homes = {export[1:] for export in listed}
     for release, export in real_exports(packages):

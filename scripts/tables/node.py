@@ -21,9 +21,10 @@ BUILDS = {
 ZLIB = "libzlib=1.3.1"
 FOR_MAC = "20.18.1"
 NAMESPACES = ("v8", "node", "cppgc")
-# Node installs no header for V8's inspector, so addons bring their own copy.
-INSPECTOR = (
+# Node installs no header for V8's inspector, fast calls or clocks, so addons bring their own copy.
+COPIED = (
     r"v8_inspector::(V8(Inspector(Session|Client)?|StackTrace(Id)?|ContextInfo|DebuggerId)|StringBuffer)(::\w+)*"
+    r"|v8::(CFunction|CFunctionInfo|base::Time|base::TimeTicks|base::TimeDelta|base::ThreadTicks)::\w+"
 )
 
 
@@ -47,7 +48,7 @@ def public(names: set[str], words: set[str]) -> set[str]:
         if name == text:
             return name in words and name.lstrip("_").startswith(("napi_", "node_", "v8_"))
         parts = qualified_name(text)
-        if re.fullmatch(INSPECTOR, "::".join(parts)):
+        if re.fullmatch(COPIED, "::".join(parts)):
             return True
         is_ours = bool(parts) and (parts[0] in NAMESPACES or parts[0].startswith("V8_"))
         return is_ours and words.issuperset(parts)

@@ -211,13 +211,15 @@ TEST_F(Packages, ARunPathIntoADependencyIsUnverifiedUntilThatIsGiven) {
   EXPECT_EQ(verdict("m.tgz v.tgz"), "error library-not-found");
 }
 
-TEST_F(Packages, AnAndroidAddonMayCountOnItsAppsCxxRuntime) {
+TEST_F(Packages, AnAndroidLibraryMayCountOnItsAppsCxxRuntime) {
   sh(R"(echo 'LIBC { *; };' >v.map; ndk() { bare aarch64-linux-android "$@" -Wl,-z,max-page-size=16384; }
         ndk libc.so 'int getpid;' -Wl,--version-script=v.map; ndk libc++_shared.so 'int _Znwm;'; mkdir package; echo {} >package/package.json
         uses='extern int getpid, _Znwm; int* p[] = {&getpid, &_Znwm};'
         ndk package/m.node "$uses void napi_register_module_v1(void) {}" libc.so libc++_shared.so; tar czf addon.tgz package
+        rm package/m.node; ndk package/libm1.so "$uses" libc.so libc++_shared.so; tar czf library.tgz package
         rm package/package.json; tar czf plain.tgz package)");
-  EXPECT_EQ(verdict("addon.tgz"), "unverified library-not-found; unverified symbol-unresolved");
+  EXPECT_EQ(verdict("addon.tgz"), "") << "Node has loaded it";
+  EXPECT_EQ(verdict("library.tgz"), "unverified library-not-found; unverified symbol-unresolved");
   EXPECT_EQ(verdict("plain.tgz"), "error external-dependency");
 }
 

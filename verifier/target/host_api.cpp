@@ -29,6 +29,24 @@ std::optional<Claim> claimOfNodeModule(const Image& image, StringRef path) {
   return claim;
 }
 
+/// `_ZN2v87Isolate7Dispose` for a member of a class: what comes before the types in its mangled name.
+StringRef scopesOf(StringRef symbol) {
+  StringRef rest = symbol;
+  if (!rest.consume_front("_ZN")) return {};
+  rest.consume_front("K");
+  for (size_t length = 0; !rest.consumeInteger(10, length);) rest = rest.substr(length);
+  return symbol.drop_back(rest.size());
+}
+
+std::string shapeOf(StringRef symbol, bool narrow) {
+  std::string text = sourceName(Format::Elf, symbol);
+  const auto replace = [&](StringRef from, StringRef to) { text = llvm::join(llvm::split(text, from), to); };
+  for (const StringRef inlined : {"std::__1::", "std::__ndk1::", "std::__cxx11::"}) replace(inlined, "std::");
+  replace("long long", "long");
+  if (narrow) replace("long", "int");
+  return text;
+}
+
 }  // namespace
 
 HostApi::HostApi(const HostKind& kind, Format format, const Claim& claim) : format_(format) {
@@ -48,6 +66,19 @@ std::vector<Version> HostApi::lacking(StringRef symbol) const {
   std::vector<Version> found;
   llvm::copy_if(releases_, std::back_inserter(found), [&](Version release) {
     return llvm::none_of(spans, [&](const Span& span) { return span.contains(release); });
+  });
+  return found;
+}
+
+Strings HostApi::otherSpellings(StringRef symbol, StringRef arch) const {
+  const StringRef name = undecorated(format_, symbol);
+  const bool narrow = inTable("arm i386", arch);
+  const StringRef scopes = scopesOf(name);
+  Strings found;
+  if ((!narrow && format_ != Format::MachO) || scopes.size() <= StringRef("_ZNK").size()) return found;
+  const std::string shape = shapeOf(name, narrow);
+  tables_.front()->forEachRowFrom(scopes, [&](const Row& row) {
+    if (shapeOf(row.name, narrow) == shape) addOnce(found, decorated(format_, row.name));
   });
   return found;
 }

@@ -14,6 +14,9 @@ class HostApi {
   const std::vector<Version>& releases() const { return releases_; }
   /// Those of them that lack a name, or do not promise it.
   std::vector<Version> lacking(StringRef symbol) const;
+  /// Its C++ names that are `symbol` but for the standard library's namespace and the widths of integers,
+  /// where a system differs in those from 64-bit Linux.
+  Strings otherSpellings(StringRef symbol, StringRef arch) const;
 
  private:
   Format format_;

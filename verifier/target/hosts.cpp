@@ -24,7 +24,7 @@ constexpr HostKind kHostKinds[] = {
      .entry = "napi_register_module_v1",
      .witness = "napi_module_register",
      .libraries = "node.exe libnode.dll node.dll",
-     .mobileLibraries = "libnode.so @rpath/NodeMobile.framework/NodeMobile",
+     .mobileLibraries = "libnode.so libc++_shared.so @rpath/NodeMobile.framework/NodeMobile",
      .loadsCxxRuntime = true,
      .loadsFramework = true},
     {.name = "lua",
@@ -175,10 +175,11 @@ bool needsLibraryOf(const HostKind& kind, const Image& image) {
   // A DLL that names a program has no other host: it embeds the Python that it links.
   const auto isProgram = [](const Dependency& needed) { return needed.name.ends_with_insensitive(".exe"); };
   const bool namesProgram = llvm::any_of(image.dependencies, isProgram);
-  // Python brings Visual C++'s runtime, which any DLL may need.
+  // Python brings Visual C++'s runtime, and Node on Android the NDK's. Any library may need those.
   return llvm::any_of(image.dependencies, [&](const Dependency& dependency) {
     return namesProgram == isProgram(dependency) && kind.hasLoaded(dependency.name, image.platform()) &&
-           !dependency.name.starts_with_insensitive("vcruntime");
+           !dependency.name.starts_with_insensitive("vcruntime") &&
+           findAppLibrary(dependency.name) == nullptr;
   });
 }
 

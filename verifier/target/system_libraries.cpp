@@ -42,21 +42,26 @@ constexpr SystemLibrary kMusl[] = {
 // The NDK's stable libraries. An app gets no other, and brings its own libc++_shared.so.
 constexpr SystemLibrary kAndroid[] = {
     {.names = "libc.so libm.so libdl.so", .versioned = true},
-    {"liblog.so libandroid.so libz.so libEGL.so libGLESv1_CM.so libGLESv2.so "
+    {.names = "liblog.so", .prefixes = "__android_log_*"},
+    {"libandroid.so libz.so libEGL.so libGLESv1_CM.so libGLESv2.so "
      "libGLESv3.so "
      "libOpenSLES.so libOpenMAXAL.so libaaudio.so libamidi.so libbinder_ndk.so libcamera2ndk.so libicu.so "
      "libjnigraphics.so libmediandk.so libnativehelper.so libnativewindow.so libneuralnetworks.so libsync.so "
      "libvulkan.so"},
     {.names = "libstdc++.so", .cxxRuntime = true},
 };
+constexpr SystemLibrary kAndroidLibcxx = {
+    .names = "libc++_shared.so", .cxxRuntime = true, .like = "macos-libcxx libgcc_s"};
 // FreeBSD's base system. The other BSDs and Solaris use the same names, and Solaris the last four.
 constexpr SystemLibrary kBsd[] = {
     {.names = "libc.so.7 libm.so.5 libthr.so.3", .versioned = true},
-    {"libc.so* libm.so* libdl.so* libpthread.so* librt.so* libsys.so.* libutil.so.* libz.so.* "
-     "libgcc_s.so.1 "
+    {.names = "libc.so* libm.so* libdl.so* libpthread.so* librt.so*", .like = "bsd musl"},
+    {.names = "libgcc_s.so.1", .like = "libgcc_s"},
+    {.names = "libz.so.*", .like = "libz"},
+    {"libsys.so.* libutil.so.* "
      "libexecinfo.so.* libcrypt.so.* libelf.so.* libkvm.so.* libprocstat.so.* libdevstat.so.* "
      "libmemstat.so.* libgeom.so.* libmd.so.* libsocket.so* libnsl.so* libsendfile.so* libkstat.so*"},
-    {.names = "libc++.so* libc++abi.so* libcxxrt.so.1", .cxxRuntime = true},
+    {.names = "libc++.so* libc++abi.so* libcxxrt.so.1", .cxxRuntime = true, .like = "macos-libcxx libgcc_s"},
 };
 
 constexpr StringRef kLibcxx = "/usr/lib/libc++.1.dylib /usr/lib/libc++abi.dylib";
@@ -87,10 +92,38 @@ const SystemLibrary* findAmong(StringRef name, std::initializer_list<Libraries> 
   return nullptr;
 }
 
+/// Whether a table has a mangled name but for the widths of `size_t` and the like, which differ by system.
+bool hasWithOtherIntegers(const Table& table, StringRef name) {
+  const auto alike = [](char left, char right) {
+    const auto areAmong = [&](StringRef types) { return types.contains(left) && types.contains(right); };
+    return left == right || areAmong("ilx") || areAmong("jmy");
+  };
+  bool found = false;
+  table.forEachRowFrom(name.take_front(name.find_first_of("ijlmxy")), [&](const Row& row) {
+    found = found || std::equal(row.name.begin(), row.name.end(), name.begin(), name.end(), alike);
+  });
+  return found;
+}
+
 }  // namespace
 
 const Table* SystemLibrary::tableFor(const Target& target) const {
   return !table.empty() && tableNamed(table).hasCpu(tableArch(target.arch)) ? &tableNamed(table) : nullptr;
+}
+
+bool SystemLibrary::isAssumedToExport(StringRef symbol) const {
+  if (!prefixes.empty()) return inTable(prefixes, symbol);
+  if (cxxRuntime && !like.empty() && inTable("__cxa_* __gxx_*", symbol)) return true;
+  // The NDK gives libc++ a namespace of its own.
+  const std::string name = llvm::join(llvm::split(symbol, "St6__ndk1"), "St3__1");
+  return llvm::any_of(piecesOf(like, ' '), [&](StringRef other) {
+    return tableNamed(other).has(name) ||
+           (isStandardCxx(name) && hasWithOtherIntegers(tableNamed(other), name));
+  });
+}
+
+const SystemLibrary* findAppLibrary(StringRef name) {
+  return name == kAndroidLibcxx.names ? &kAndroidLibcxx : nullptr;
 }
 
 const SystemLibrary* findSystemLibrary(const Target& target, StringRef name) {

@@ -12,9 +12,13 @@ struct SystemLibrary {
   StringRef brings;                 ///< the libraries that it loads
   bool cxxRuntime = false;
   bool versioned = false;
+  StringRef like;      ///< with no table of its own, those of its counterparts on other systems
+  StringRef prefixes;  ///< patterns that all its exports match, and no other library's
 
   /// Its table, if it has one for the target's CPU.
   const Table* tableFor(const Target& target) const;
+  /// For one that has no table: whether a name is known to be of its kind, and so is assumed to be in it.
+  bool isAssumedToExport(StringRef symbol) const;
   /// Then an import without a version was not found there at link time.
   bool versionsEverySymbol() const {
     return versioned || runtime == Runtime::Glibc || runtime == Runtime::Libstdcxx;
@@ -23,6 +27,9 @@ struct SystemLibrary {
 
 /// `name` is a soname, an install name, or a DLL's name in lower case.
 const SystemLibrary* findSystemLibrary(const Target& target, StringRef name);
+
+/// The C++ library that an Android app brings, if that is what a name means.
+const SystemLibrary* findAppLibrary(StringRef name);
 
 /// Whether a run path names a directory that the target has too.
 inline bool isSystemRunPath(StringRef path) {

@@ -49,8 +49,9 @@ class ImportClassifier {
         const LibraryStatus status = process.statusOf(edge);
         hasFramework_ =
             hasFramework_ || (edge.name.starts_with("/System/") && status != LibraryStatus::Optional);
-        const bool mayBeLoaded =
-            !edge.node && status != LibraryStatus::Optional && status != LibraryStatus::InHost;
+        // The host's table stands for its libraries, but for the C++ library that it brings.
+        const bool mayBeLoaded = !edge.node && status != LibraryStatus::Optional &&
+                                 (status != LibraryStatus::InHost || findAppLibrary(edge.name) != nullptr);
         if (mayBeLoaded && names.insert(edge.name).second) gaps_.push_back({&edge, linkedCopy(node, edge)});
       }
     }
@@ -114,6 +115,7 @@ class ImportClassifier {
 
   /// For a name that looks like the host's, and that no table has.
   UnboundImport inUnseenHost(const Import& import) const {
+    if (hostHasOtherSpelling(process_, import)) return {Assumed};
     const std::optional<Release> release = knownReleaseWithout(process_, import);
     return release ? UnboundImport{HostLacks, "", *release} : UnboundImport{InUnseenHost};
   }
@@ -164,19 +166,31 @@ class ImportClassifier {
     return found == process_.nodes.end() || found->image->macho.weakDefinitions ? nullptr : &*found;
   }
 
-  // An image with a flat namespace does not say which of its libraries had a name. Go's linker makes such.
-  bool isFromOwnSystemLibrary(const Node& user, const Import& import) const {
-    if (!user.image->macho.flatNamespace) return false;
-    const auto isUnseen = [&](const Edge& edge) {
-      return process_.statusOf(edge) == LibraryStatus::InSystem;
-    };
-    if (isNamedAsFrameworksAre(undecorated(format_, import.name)))
-      return llvm::any_of(
-          user.edges, [&](const Edge& edge) { return isUnseen(edge) && edge.name.starts_with("/System/"); });
-    // A library may leave a name to its program. A program that links only the system has no other source.
-    return user.image->kind == ImageKind::Executable && !isMangled(import.name) &&
-           llvm::any_of(user.edges, isUnseen) &&
-           llvm::all_of(user.edges, [](const Edge& edge) { return edge.system != nullptr; });
+  /// What is known of a library that the target system or the host has, and whose exports are not listed.
+  const SystemLibrary* unlisted(const Edge& edge) const {
+    const LibraryStatus status = process_.statusOf(edge);
+    return status == LibraryStatus::InSystem ? edge.system
+           : status == LibraryStatus::InHost ? findAppLibrary(edge.name)
+                                             : nullptr;
+  }
+
+  // An ELF import with no version does not say which library had it, nor does one in a flat namespace, as
+  // Go's linker makes.
+  bool isFromUnlistedLibrary(const Node& user, const Import& import) const {
+    if (format_ == Format::MachO && !user.image->macho.flatNamespace) return false;
+    const StringRef name = undecorated(format_, import.name);
+    // On the BSDs these are in the start-up code of every program.
+    if (process_.target.platform == Platform::OtherElf && inTable("environ __progname", name)) return true;
+    // A linker finds every name of a program. With only the system's libraries, it found this one there.
+    const bool linkerSawIt =
+        user.image->kind == ImageKind::Executable &&
+        llvm::all_of(user.edges, [](const Edge& edge) { return edge.system != nullptr; });
+    return llvm::any_of(user.edges, [&](const Edge& edge) {
+      const SystemLibrary* library = unlisted(edge);
+      return library != nullptr && mayExport({&edge}, user, import) &&
+             (linkerSawIt || library->isAssumedToExport(name) ||
+              (edge.name.starts_with("/System/") && isNamedAsFrameworksAre(name)));
+    });
   }
 
   UnboundImport classifyDirect(const Node& user, const Unbound& unbound) const {
@@ -210,7 +224,8 @@ class ImportClassifier {
   }
 
   bool mayExport(const Gap& gap, const Node& user, const Import& import) const {
-    const SystemLibrary* system = gap.edge->system;
+    const SystemLibrary* system = gap.edge->system != nullptr ? gap.edge->system : unlisted(*gap.edge);
+    if (system != nullptr && !system->prefixes.empty()) return system->isAssumedToExport(import.name);
     if (gap.atLinkTime != nullptr && !gap.atLinkTime->exports(import.name)) return false;
     if (system != nullptr && isMangled(import.name) && !(system->cxxRuntime && isStandardCxx(import.name)))
       return false;
@@ -249,7 +264,7 @@ class ImportClassifier {
 
     if (const Node* definer = strongDefiner(import))
       return {NotWeak, deployment_.placeOf(*definer).display()};
-    if (isFromOwnSystemLibrary(user, import)) return {Assumed};
+    if (isFromUnlistedLibrary(user, import)) return {Assumed};
 
     UnboundImport absent{InAbsentLibrary};
     for (const Gap& gap : gaps_) {

@@ -128,6 +128,19 @@ Version minimumVersion(const Deployment& deployment, const LoadResult& process, 
                   oldestRelease(runtime == Runtime::MacOs ? Platform::MacOs : image.platform(), image.arch));
 }
 
+bool hostHasOtherSpelling(const LoadResult& process, const Import& import) {
+  const Image& root = *process.root().image;
+  return llvm::any_of(hostsWithReleases(process), [&](const HostKind* host) {
+    const Claim claim = claimOf(process, host->runtime);
+    const HostApi api(*host, root.format, claim);
+    return llvm::any_of(api.otherSpellings(import.name, root.arch), [&](const std::string& name) {
+      return llvm::none_of(api.lacking(name), [&](Version release) {
+        return claim.releases.first && claimedSpan(api, *host, claim).contains(release);
+      });
+    });
+  });
+}
+
 std::optional<Release> knownReleaseWithout(const LoadResult& process, const Import& import) {
   const Format format = process.root().image->format;
   // A private or C++ name may be in a build that the tables were not made from.

@@ -17,4 +17,8 @@ Version minimumVersion(const Deployment& deployment, const LoadResult& process, 
 /// For a name that looks like a host's and is in no table: a claimed release that the tables know, if any.
 std::optional<Release> knownReleaseWithout(const LoadResult& process, const Import& import);
 
+/// Whether each claimed release of the host has a C++ name that differs from an import's only as the types of
+/// its system differ from those that the tables were made with.
+bool hostHasOtherSpelling(const LoadResult& process, const Import& import);
+
 }  // namespace linkproof
