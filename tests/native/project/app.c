@@ -1,0 +1,5 @@
+int answer(void);
+
+int main(void) {
+  return answer() != 42;
+}
