@@ -39,9 +39,10 @@ TEST_F(Corpus, SharpNeedsItsLibvips) {
 }
 
 TEST_F(Corpus, HealthyNpmPackagesPass) {
-  EXPECT_EQ(verdict("npm/img-sharp-win32* npm/node-llama-cpp* npm/duckdb* npm/img-sharp-linux-arm64*"), "");
+  EXPECT_EQ(verdict("npm/img-sharp-win32* npm/node-llama-cpp* npm/duckdb* npm/img-sharp-linux-arm64*"),
+            "unverified library-not-found; unverified symbol-unresolved");
   // Its Android library is aligned to 4 KB.
-  EXPECT_EQ(verdict("npm/parcel*"), "warning segment-misaligned");
+  EXPECT_EQ(verdict("npm/parcel*"), "unverified symbol-unresolved; warning segment-misaligned");
 }
 
 TEST_F(Corpus, SherpaKeepsABuildersRpathAndClaimsTooOldAMac) {
@@ -69,15 +70,19 @@ TEST_F(Corpus, OnceEmbeddedPostgresIsAcceptedOnlyANewFaultIsReported) {
 
 TEST_F(Corpus, PublishedPackagesOfOtherFormatsKeepTheirLabels) {
   sh(R"(ln -s "$LINKPROOF_TEST_CORPUS/formats" .)");
-  EXPECT_EQ(verdict("formats/*.deb formats/node-notifier*"), "");
+  EXPECT_EQ(verdict("formats/*.deb formats/node-notifier*"),
+            "unverified library-not-found; unverified symbol-unresolved");
   // These are from before Android had 16 KB pages.
-  EXPECT_EQ(verdict("formats/hermes*"), "error segment-misaligned");
-  EXPECT_EQ(verdict("formats/android-app*"), "error segment-misaligned");
+  EXPECT_EQ(verdict("formats/hermes*"),
+            "error segment-misaligned; unverified library-not-found; unverified symbol-unresolved");
+  EXPECT_EQ(verdict("formats/android-app*"), "error segment-misaligned; unverified symbol-unresolved");
   EXPECT_EQ(errors("formats/android-app*", "arch"), "x86_64\n");
-  EXPECT_EQ(verdict("formats/liquibase*"), "error symbol-unresolved; warning segment-misaligned");
+  EXPECT_EQ(verdict("formats/liquibase*"),
+            "error symbol-unresolved; unverified symbol-unresolved; warning segment-misaligned");
   // Only the static libgcc has this helper, so no process can supply it.
   EXPECT_EQ(errors("formats/liquibase*", "symbol"), "__aarch64_swp8_acq_rel\n");
-  EXPECT_EQ(verdict("npm/*op-sqlite*"), "error min-os-too-new");
+  EXPECT_EQ(verdict("npm/*op-sqlite*"),
+            "error min-os-too-new; warning load-refused linkedit-misaligned; warning underlinked");
 }
 
 TEST_F(Corpus, APublishedNuGetPackagePassesUntilItGetsTheWrongCpu) {
@@ -89,7 +94,7 @@ TEST_F(Corpus, APublishedNuGetPackagePassesUntilItGetsTheWrongCpu) {
 
 TEST_F(Corpus, CondaForMacHasOnlyTheSignaturesThatItsInstallerBroke) {
   EXPECT_EQ(verdict("$(find conda/osx-arm64/lib/python3.11/site-packages/numpy -name '*.so')"), "");
-  EXPECT_EQ(verdict("conda/osx-arm64"), "error signature-invalid");
+  EXPECT_EQ(verdict("conda/osx-arm64"), "error signature-invalid; unverified library-not-found");
   EXPECT_EQ(errors("conda/osx-arm64", "file"),
             "libcrypto.3.dylib libncurses.6.dylib libncursesw.6.dylib libpython3.11.dylib libtcl8.6.dylib "
             "libtinfo.6.dylib "
@@ -98,7 +103,7 @@ TEST_F(Corpus, CondaForMacHasOnlyTheSignaturesThatItsInstallerBroke) {
 }
 
 TEST_F(Corpus, CondaForWindowsPasses) {
-  EXPECT_EQ(verdict("conda/win-64"), "");
+  EXPECT_EQ(verdict("conda/win-64"), "unverified library-not-found");
 }
 
 TEST_F(Corpus, CondaForLinuxLacksTwoLibrariesAndItsReportIsShort) {
