@@ -174,7 +174,8 @@ void claimHostReleases(const Claims& claims, LoadResult& process) {
     if (claim && claim->byRange && llvm::any_of(process.importsOf(root), isCxxApi)) claim.reset();
 
     process.target.releases.erase(host->runtime);
-    if ((claim = underSpec(claims, host->runtime, claim))) process.target.releases[host->runtime] = *claim;
+    claim = underSpec(claims, host->runtime, claim);
+    if (claim) process.target.releases[host->runtime] = *claim;
   }
 }
 
