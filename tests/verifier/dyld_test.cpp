@@ -161,6 +161,16 @@ exports:
   sh(R"(dylib liba.dylib 'extern int inner, view __asm__("_OBJC_CLASS_$_View"); int* p[] = {&inner, &view};' \
           -nostdlib -F sdk/System/Library/Frameworks -framework Kit)");
   EXPECT_THAT(check("--strict --sysroot sdk liba.dylib"), IsSilent());
+  sh(R"(mv sdk/System/Library/Frameworks/Kit.framework/Kit.tbd v4.tbd; echo '{"libraries": [{"name": "a"}]}' >other.json)");
+  for (const std::string form : {"", "--compact"}) {
+    const std::string convert = " >edited.tbd; llvm-readtapi-19 edited.tbd --filetype=tbd-v5 " + form +
+                                " -o sdk/System/Library/Frameworks/Kit.framework/Kit.tbd";
+    sh("cat v4.tbd" + convert);
+    EXPECT_EQ(imports("--strict --sysroot sdk liba.dylib"), "2 bound") << form;
+    sh("sed 's/_inner/_other/' v4.tbd" + convert);
+    EXPECT_EQ(verdict("--sysroot sdk liba.dylib"), "error symbol-unresolved") << form;
+  }
+  EXPECT_THAT(check("other.json"), AllOf(Exits(2), Lacks("stub")));
 }
 
 TEST_F(Dyld, AFlatLookupMayEndInWhatAFrameworkLoads) {

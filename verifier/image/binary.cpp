@@ -17,7 +17,16 @@ bool isArchive(StringRef head) {
 bool isStub(StringRef head) {
   head.consume_front("\xEF\xBB\xBF");
   head = head.take_front(64).ltrim();
-  if (head.consume_front("{")) return inTable("\"main_library\"* \"tapi_tbd_version\"*", head.ltrim());
+  if (head.consume_front("{")) {
+    // With its keys sorted, a stub of several libraries starts with the others. So do other JSON files.
+    std::string text = head.str();
+    llvm::erase_if(text, llvm::isSpace);
+    StringRef key = text;
+    return key.consume_front("\"libraries\":[{\"")
+               ? inTable("allowable_* compatibil* current_ve* exported_s* flags\"* install_na* target_inf*",
+                         key)
+               : inTable("\"main_library\"* \"tapi_tbd_version\"*", key);
+  }
   return head.consume_front("---") && inTable("!tapi-tbd* archs:*", head.ltrim());
 }
 
