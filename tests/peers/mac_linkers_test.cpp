@@ -128,7 +128,7 @@ TEST_P(FullMacLinker, AWeakDefinitionIsSoughtOnlyInImagesThatHaveSome) {
   const std::string strong = "OS=macos13 dylib libd.dylib 'int d = 1;'";
   EXPECT_EQ(verdictAfter(weak + user("-fixup_chains"), "a.dylib"), "");
   EXPECT_THAT(verdictAfter(strong, "a.dylib"), testing::StartsWith("error symbol-unresolved"));
-  EXPECT_THAT(check("."), Exits(1, "has no weak definitions"));
+  EXPECT_THAT(check("."), Exits(1, "has no weak definitions", "link this file again"));
   EXPECT_EQ(verdictAfter(user("-fixup_chains"), "a.dylib"), "");
   EXPECT_EQ(verdictAfter(weak + user("-no_fixup_chains") + strong, "a.dylib"), "");
   EXPECT_EQ(verdictAfter(weak + user("-fixup_chains") +
@@ -141,7 +141,8 @@ TEST_P(AnyMacLinker, ARunPathToTheSystemHidesAShippedLibrary) {
   const std::string libraries = "dylib libz.1.dylib 'int d, inflate;'; dylib libiconv.2.dylib 'int d;'";
   EXPECT_THAT(verdictAfter(libraries + program("libz.1.dylib -rpath /usr/lib -rpath @loader_path"), "."),
               testing::StartsWith("error symbol-unresolved"));
-  EXPECT_THAT(check("app"), Exits(1, "/usr/lib/libz.1.dylib, which does not export it"));
+  EXPECT_THAT(check("app"),
+              Exits(1, "/usr/lib/libz.1.dylib, which does not export it", "remove the run path"));
   EXPECT_EQ(verdictAfter(program("libz.1.dylib -rpath @loader_path -rpath /usr/lib"), "."), "");
   EXPECT_EQ(verdictAfter(program("libiconv.2.dylib -rpath /usr/lib -rpath @loader_path"), "app"),
             "unverified symbol-unresolved");

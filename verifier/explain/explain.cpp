@@ -133,6 +133,7 @@ void explainLoadFailures(const Verdict& verdict, Findings& findings) {
   std::deque<std::pair<Findings, Finding*>> samples;
   for (Finding& finding : findings) {
     if (finding.imports.empty() || !finding.acceptedBy.empty()) continue;
+    if (verdict.imports[finding.imports.front()].hasOwnCause()) continue;
     if (verdict.deployment.build != nullptr && finding.rule == &kUnderlinked)
       llvm::for_each(samples.emplace_back(sampleOf(verdict, finding), &finding).first, add);
     if (finding.symbols.empty() && finding.rule != &kVersionUnresolved) add(finding);

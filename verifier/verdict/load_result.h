@@ -31,6 +31,11 @@ struct UnboundImport {
   bool excused = false;
 
   const Node& user() const;
+  /// Whether the search itself shows why it is missing, so that no other cause need be sought.
+  bool hasOwnCause() const {
+    const Edge* named = namedEdge(user(), *import);
+    return status == ImportStatus::NotWeak || (named != nullptr && named->hidden);
+  }
   Fate fate() const {
     return excused ? Fate::Accepted : behindMissingLibrary ? Fate::Missing : fateOf(status);
   }
