@@ -41,6 +41,8 @@ Strings splitBy(llvm::cl::TokenizerCallback tokenize, StringRef text) {
   return {words.begin(), words.end()};
 }
 
+constexpr StringRef kForOneArch = "-Xarch_";
+
 class Flattener {
  public:
   /// In Microsoft's response files a backslash is a letter.
@@ -48,8 +50,16 @@ class Flattener {
 
   /// Opens response files and unwraps -Wl, and -Xlinker. The two vocabularies agree where it matters.
   Error add(llvm::ArrayRef<std::string> arguments, size_t depth) {
-    for (StringRef word : arguments) {
+    for (size_t index = 0; index < arguments.size(); ++index) {
+      StringRef word = arguments[index];
       Strings inner;
+      // -Xarch_CPU covers one argument, which may unwrap to several words. The bare flag marks their end.
+      if (word.starts_with(kForOneArch) && index + 1 < arguments.size()) {
+        words.push_back(word.str());
+        if (Error error = add(arguments.slice(++index, 1), depth)) return error;
+        words.push_back(kForOneArch.str());
+        continue;
+      }
       if (word.consume_front("-Wl,")) {
         for (const StringRef piece : piecesOf(word, ',')) inner.push_back(piece.str());
       } else if (const auto text = word.starts_with("@") ? readFile_(word.substr(1).str()) : std::nullopt) {
@@ -91,7 +101,11 @@ class LineParser {
   LinkLine parse() && {
     while (next_ < words_.size()) {
       word_ = words_[next_++];
-      if (!readTarget() && !readMode() && !readSkipped()) readInput();
+      if (word_.starts_with(kForOneArch)) {
+        readForOneArch();
+      } else if (!readTarget() && !readMode() && !readSkipped()) {
+        readInput();
+      }
     }
     // `-m32` and its kin change the CPU that a triple names.
     if (line_.arches.empty() && !tripleArch_.empty() && !changesWordSize_) line_.arches = {tripleArch_.str()};
@@ -99,7 +113,9 @@ class LineParser {
   }
 
  private:
-  StringRef take() { return next_ < words_.size() ? StringRef(words_[next_++]) : StringRef(); }
+  StringRef take() {
+    return next_ < words_.size() && words_[next_] != kForOneArch ? StringRef(words_[next_++]) : StringRef();
+  }
 
   /// Matches `NAME VALUE`, and `JOINED` followed at once by the value.
   bool option(StringRef name, StringRef joined = "") {
@@ -193,12 +209,24 @@ class LineParser {
     // A compiler's -x names a language. A linker's takes no value.
     const bool namesLanguage = word_ == "-x" && next_ < words_.size() &&
                                inTable("c c++ none objective-c* assembler*", words_[next_]);
-    const int values = inTable(kOneValue, word_) || word_.starts_with("-Xarch_") || namesLanguage ? 1
-                       : word_ == "-alias"                                                        ? 2
-                       : inTable("-sectcreate -sectalign -segprot", word_)                        ? 3
-                                                                                                  : 0;
+    const int values = inTable(kOneValue, word_) || namesLanguage          ? 1
+                       : word_ == "-alias"                                 ? 2
+                       : inTable("-sectcreate -sectalign -segprot", word_) ? 3
+                                                                           : 0;
     for (int count = 0; count < values; ++count) take();
     return values != 0;
+  }
+
+  /// Of what is given for one slice, only the inputs count.
+  void readForOneArch() {
+    const StringRef arch = canonicalArch(word_.substr(kForOneArch.size()));
+    const size_t first = line_.items.size();
+    while (next_ < words_.size()) {
+      word_ = words_[next_++];
+      if (word_ == kForOneArch) break;
+      if (!arch.empty() && !readSkipped()) readInput();
+    }
+    for (LinkItem& item : llvm::drop_begin(line_.items, first)) item.onlyFor = arch;
   }
 
   void readFileList(StringRef argument) {

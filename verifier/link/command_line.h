@@ -13,7 +13,8 @@ struct LinkItem {
   std::string name;
   bool staticOnly = false;
   bool wholeArchive = false;
-  size_t group = 0;  ///< archives of one nonzero group are searched again and again
+  size_t group = 0;   ///< archives of one nonzero group are searched again and again
+  StringRef onlyFor;  ///< the slice that -Xarch_ gives it to
 };
 
 struct LinkLine {

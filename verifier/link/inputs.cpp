@@ -57,7 +57,8 @@ class InputFinder {
     } else if (file->state == File::State::NoBinary) {
       if (!link_.line.microsoft) addScript(*place, item, depth);
     } else if (file->state != File::State::NotAFile) {
-      link_.inputs.push_back({*place, file, item.wholeArchive || link_.line.loadsAllMembers, item.group});
+      link_.inputs.push_back(
+          {*place, file, item.wholeArchive || link_.line.loadsAllMembers, item.group, item.onlyFor});
     }
   }
 

@@ -11,6 +11,7 @@ struct LinkInput {
   const File* file = nullptr;
   bool wholeArchive = false;
   size_t group = 0;
+  StringRef onlyFor;
 };
 
 struct Link {

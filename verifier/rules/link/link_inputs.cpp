@@ -23,12 +23,13 @@ class InputCheck {
       : link_(link), user_(user), build_(build), floorIsPromised_(floorIsPromised), findings_(findings) {}
 
   void check(const LinkInput& input, StringRef arch) {
+    if (!input.onlyFor.empty() && input.onlyFor != arch) return;
     const Binary& binary = input.file->binary;
     Target target{link_.format, link_.platform, arch};
     if (link_.format == Format::MachO) target.floor = link_.line.minOs;
     const Fit fit = fitOf(binary, target);
     if (fit.lacksArch) {
-      if (isOneOfAPair(input, arch)) return;
+      if (input.onlyFor.empty() && isOneOfAPair(input, arch)) return;
       return add(kInputOfOtherArch, input, nullptr, arch, archList(binary.arches()), arch);
     }
     if (binary.archive) {
@@ -47,14 +48,15 @@ class InputCheck {
   }
 
  private:
-  /// A static library for some of a universal link's slices, beside one for `arch`, which needs nothing of
+  /// A library for some of a universal link's slices, beside one for `arch`, which needs nothing of
   /// it.
   bool isOneOfAPair(const LinkInput& input, StringRef arch) const {
     const auto isPart = [&](const LinkInput& other) {
       const auto has = [&](const std::string& wanted) {
         return !fitOf(other.file->binary, {.arch = wanted}).lacksArch;
       };
-      return other.file->binary.archive && llvm::any_of(link_.arches, has) &&
+      const Binary& binary = other.file->binary;
+      return (binary.archive || binary.holds(ImageKind::Library)) && llvm::any_of(link_.arches, has) &&
              !llvm::all_of(link_.arches, has);
     };
     if (!isPart(input) || llvm::none_of(link_.inputs, [&](const LinkInput& other) {
@@ -67,7 +69,8 @@ class InputCheck {
     for (const Image& member : input.file->binary.images) {
       if (!member.symbols) return false;
       member.symbols->forEach([&](const Symbol& symbol) {
-        isMissed = isMissed || (symbol.defined && undefined.contains(symbol.name));
+        isMissed = isMissed || (symbol.defined && (symbol.exported || !member.isLoadable()) &&
+                                undefined.contains(symbol.name));
       });
     }
     return !isMissed;
