@@ -161,8 +161,8 @@ class ConfigurationCheck {
       findings_.push_back(std::move(finding));
     };
     Version floor = requested_.system.floor;
-    if (floor && requested_.arches.size() == 1 && requested_.system.platform == Platform::MacOs)
-      floor = std::max(floor, oldestMacOs(requested_.arches[0]));
+    if (floor && requested_.arches.size() == 1)
+      floor = std::max(floor, oldestRelease(requested_.system.platform, requested_.arches[0]));
     if (floor && Version::parse(target.toolchain.minOs).value_or(Version{}) > floor) {
       differs(kTargetTooNew, "CMAKE_OSX_DEPLOYMENT_TARGET", target.toolchain.minOs, build_.asked.minOs);
     }
