@@ -11,7 +11,7 @@ _linkproof() {
     explain) words=$("$1" explain | awk '/^  / { print $1 }') ;;
     *)
       if ((COMP_CWORD == 1)); then
-        words='check accept needs link why tree explain --help --version --cmake-dir'
+        words='check consumers accept needs link why tree explain --help --version --cmake-dir'
       elif [[ $current == -* ]]; then
         words=$("$1" "${COMP_WORDS[1]}" --help 2>/dev/null | awk '/^  --/ { print $1 }')
       else

@@ -10,7 +10,7 @@ case $words[CURRENT-1] in
   explain) compadd -- $($program explain | awk '/^  / { print $1 }') ;;
   *)
     if ((CURRENT == 2)); then
-      compadd -- check accept needs link why tree explain --help --version --cmake-dir
+      compadd -- check consumers accept needs link why tree explain --help --version --cmake-dir
     elif [[ $words[CURRENT] == -* ]]; then
       compadd -- $($program $words[2] --help 2>/dev/null | awk '/^  --/ { print $1 }')
     else

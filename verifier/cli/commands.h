@@ -5,7 +5,11 @@
 
 namespace linkproof {
 
+struct ConsumerTools;
+struct Installation;
+
 int runCheck(Session& session);
+int runConsumers(Session& session);
 int runAccept(Session& session);
 int runLink(Session& session);
 int runWhy(Session& session);
@@ -26,6 +30,11 @@ struct Checked {
 
 /// All that `check` finds in its paths, in build directories too.
 Checked checkPaths(Session& session, Progress& progress);
+
+/// Adds what the users of each installation would meet, and prints the problem with each that cannot be
+/// tried. Returns whether every one could be.
+bool tryInstallations(Session& session, const std::vector<Installation>& installations,
+                      const ConsumerTools& tools, Progress& progress, Report& report);
 
 /// What a session that is loaded finds by itself, settled.
 Report reportOf(Session& session);

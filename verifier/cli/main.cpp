@@ -14,6 +14,8 @@ int run(Session& session) {
   switch (session.options.command) {
     case Command::Accept:
       return runAccept(session);
+    case Command::Consumers:
+      return runConsumers(session);
     case Command::Link:
       return runLink(session);
     case Command::Needs:

@@ -83,7 +83,8 @@ Error applySetting(const Settings& settings, const Setting& setting, Options& op
   const bool overridden =
       options.given.contains(setting.key) && !std::holds_alternative<Strings Options::*>(field.member);
   const bool applies =
-      !field.isOfReport || (options.command == Command::Check && options.settingsDirectory.empty());
+      !field.isOfReport || ((options.command == Command::Check || options.command == Command::Consumers) &&
+                            options.settingsDirectory.empty());
   return applies && !overridden ? assignTo(options) : Error::success();
 }
 

@@ -14,6 +14,7 @@ constexpr const char* kExamples = R"(Examples:
   linkproof check --arch universal2 --min-os 11.0 build/libx.dylib
   linkproof check dist/*.whl
   linkproof check --runs-on ubuntu-22.04 --runs-on python-3.9 build/ext.so
+  linkproof consumers /opt/mylib
   linkproof needs dist/*.whl
   linkproof accept build/
   linkproof check --host bin/app plugins/
@@ -89,7 +90,10 @@ void addArguments(CLI::App& app, Command command, Options& options) {
         ->required()
         ->type_name("");
   if (command != Command::Link) {
-    app.add_option("path", options.paths, "Binaries, static archives, directories, wheels and other packages")
+    app.add_option("path", options.paths,
+                   command == Command::Consumers
+                       ? "An install prefix, a .pc file, or the directory of a CMake config file"
+                       : "Binaries, static archives, directories, wheels and other packages")
         ->type_name("");
     addTargetOptions(app, options);
   }
@@ -104,6 +108,8 @@ struct Subcommand {
 
 constexpr Subcommand kSubcommands[] = {
     {Command::Check, "check", "Tell whether binaries will load on their target"},
+    {Command::Consumers, "consumers",
+     "Try installed libraries as their users would. Unlike check, this runs a package's CMake code"},
     {Command::Accept, "accept", "Write today's findings into the settings file, so that only new ones fail"},
     {Command::Link, "link",
      "Check the inputs of the link command after --, run it, and explain it if it fails"},
@@ -164,7 +170,7 @@ Error checkValues(const Options& options) {
     return failure("link needs a command after --");
   const bool takesPaths = options.command == Command::Check || options.command == Command::Accept ||
                           options.command == Command::Needs || options.command == Command::Why ||
-                          options.command == Command::Tree;
+                          options.command == Command::Tree || options.command == Command::Consumers;
   if (takesPaths && options.paths.empty()) return failure("no path was given; see --help");
   return Error::success();
 }

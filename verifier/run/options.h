@@ -8,7 +8,7 @@
 
 namespace linkproof {
 
-enum class Command : uint8_t { None, Check, Accept, Link, Needs, Why, Tree, Explain, Step };
+enum class Command : uint8_t { None, Check, Consumers, Accept, Link, Needs, Why, Tree, Explain, Step };
 
 /// The moments at which verify_arch_propagation looks, besides each link.
 enum class Propagation : uint8_t { None, Configuration, ConfiguredProject, BuiltProject, KnownInputs };
