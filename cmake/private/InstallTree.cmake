@@ -3,6 +3,7 @@ set(directory "${BINARY_DIR}/CMakeFiles/LinkProof")
 set(ENV{DESTDIR} "${directory}/install-${CALL}")
 file(REMOVE_RECURSE "$ENV{DESTDIR}")
 file(MAKE_DIRECTORY "$ENV{DESTDIR}")
+set(ENV{_LINKPROOF_INSTALL_TEST} 1) # the test's own check takes the place of the install's
 set(config_arguments "")
 if(CONFIG)
   set(config_arguments --config "${CONFIG}")

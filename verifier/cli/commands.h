@@ -7,6 +7,7 @@ namespace linkproof {
 
 struct ConsumerTools;
 struct Installation;
+struct Requests;
 
 int runCheck(Session& session);
 int runConsumers(Session& session);
@@ -35,6 +36,10 @@ Checked checkPaths(Session& session, Progress& progress);
 /// tried. Returns whether every one could be.
 bool tryInstallations(Session& session, const std::vector<Installation>& installations,
                       const ConsumerTools& tools, Progress& progress, Report& report);
+
+/// Checks what a project has just installed. The session has its build. `list` names the files, except in a
+/// test.
+int checkInstall(Session& session, const Requests& requests, const std::string& list);
 
 /// What a session that is loaded finds by itself, settled.
 Report reportOf(Session& session);

@@ -5,8 +5,10 @@
 #include "cli/commands.h"
 #include "cli/last_resort.h"
 #include "cli/option_sources.h"
+#include "consumers/library_check.h"
 #include "link/command_line.h"
 #include "report/names.h"
+#include "rules/rules.h"
 
 namespace linkproof {
 namespace {
@@ -21,10 +23,12 @@ class Steps {
     if (step == "start") return start();
     if (step == "finish") return finish();
     if (step == "link") return link(name, linkCommand);
+    if (step == "user") return user(linkCommand);
     if (!openBuild()) return kBadInput;
     if (step == "configure") return configure();
     if (step == "built") return built(name, Moment::Built);
     if (step == "test") return test(name);
+    if (step == "installed" && requests_.all) return installed(optionsOfInstall(requests_, *build_), name);
     // Whatever else covers a target, the same options hold before it is built.
     const std::vector<BuildCheck> checks = checksOf(requests_, name);
     if (checks.empty() || (step == "configured" && checks.front().kind != Kind::BuiltProject)) return kPassed;
@@ -148,11 +152,24 @@ class Steps {
     for (const PublicCall& call : requests_.tests) {
       if (call.valuesOf("number") != Strings{number}) continue;
       Options options = optionsOfTest(requests_, call, *build_);
+      if (call.has("INSTALL_TREE")) return installed(std::move(options), "");
       if (Error error = applySettings(options)) return complain(std::move(error));
       Session session(options);
       return runCheck(session);
     }
     return complain("the build has no such test; run CMake again");
+  }
+
+  int installed(Options options, const std::string& list) {
+    if (Error error = applySettings(options)) return complain(std::move(error));
+    Session session(std::move(options));
+    session.build = build_;
+    return checkInstall(session, requests_, list);
+  }
+
+  static int user(const Strings& command) {
+    Error error = recordUserLink(command);
+    return error ? complain(std::move(error)) : kPassed;
   }
 
   static void tellThatItWaits(StringRef target) {
@@ -192,6 +209,7 @@ class Steps {
     if (!error) error = session.load(session.options.paths);
     if (!error && !session.inputs.problems.empty())
       error = failure(llvm::join(session.inputs.problems, "; "));
+    if (check.kind == Kind::Symbols) userLinkOf(*target, *build_, *requests_.config, session.store);
     // An external project's own steps tell when it has changed.
     Journal reads = check.kind == Kind::Configuration ? Journal() : stopJournal();
     if (error) {
@@ -203,6 +221,13 @@ class Steps {
     // Only what is installed is found by listing directories. Any other listing was a search for evidence.
     if (session.options.installedBy.empty())
       std::erase_if(reads, [](const auto& read) { return read.first.ends_with('/'); });
+
+    // A static library's symbols have a check of their own, which this one cannot speak for.
+    if (target != nullptr && target->type == TargetType::StaticLibrary)
+      llvm::erase_if(report.findings, [](const Finding& finding) {
+        return finding.rule == &kAcceptUnused &&
+               finding.details.front().text.starts_with(kSymbolUnresolved.name);
+      });
 
     const HeldBack held = holdBack(check, moment, session, report);
     if (held.hidesAll && (moment == Moment::Built || moment == Moment::Linked)) tellThatItWaits(check.target);

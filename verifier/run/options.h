@@ -53,6 +53,7 @@ struct Options : DeploymentOptions {
   bool isPartOfRun = false;  ///< of a check of the whole build directory
   Strings installedBy;       ///< external projects
   Strings linksOf;           ///< outputs whose last link is checked again
+  std::string symbolsOf;     ///< a STATIC or OBJECT library
   Propagation propagation = Propagation::None;
   std::string target;  ///< the one that `propagation` is about, or a custom target that was named
 };

@@ -1,6 +1,7 @@
 #include "build/steps/checks.h"
 
 #include "build/requested_archs.h"
+#include "consumers/library_check.h"
 #include "link/record.h"
 #include "rules/build/propagation.h"
 #include "rules/link/link_inputs.h"
@@ -83,11 +84,15 @@ std::vector<BuildCheck> checksOf(const Requests& requests, StringRef target) {
   for (const StringRef name : listed("products")) {
     if (externals.contains(name)) checks.push_back({Kind::BuiltProject, &requests.propagation, name.str()});
   }
+  const llvm::StringSet<> withoutLink =
+      setOf(target.empty() ? listed("without_link") : std::vector<StringRef>());
   llvm::StringMap<size_t> timesNamed;
   for (const PublicCall& call : requests.named) {
     for (const auto& [key, name] : call.words) {
       if ((key == "TARGETS" || key == "IMPORTED") && isWanted(name))
         checks.push_back({key == "TARGETS" ? Kind::Named : Kind::Imported, &call, name, timesNamed[name]++});
+      if (key == "TARGETS" && withoutLink.contains(name))
+        checks.push_back({Kind::Symbols, &call, name, checks.back().repeat});
     }
   }
   for (const StringRef name : listed("products")) {
@@ -114,6 +119,7 @@ Options optionsOf(const Requests& requests, const BuildCheck& check, const Build
   options.together = check.kind == Kind::Member || check.kind == Kind::Together;
   if (check.kind == Kind::Named || check.kind == Kind::Member) addTarget(build, check.target, options);
   if (check.kind == Kind::Imported) options.paths = {check.target};
+  if (check.kind == Kind::Symbols) options.symbolsOf = check.target;
   for (const std::string& name : members) addTarget(build, name, options);
   if (check.kind == Kind::Superbuild) {
     for (const StringRef name : requests.targets("in_default")) {
@@ -130,7 +136,8 @@ Options optionsOf(const Requests& requests, const BuildCheck& check, const Build
     if (kind == check.kind) std::tie(options.propagation, options.target) = std::pair(moment, check.target);
   }
   // These load nothing, so a host that is not built yet must not stop them.
-  if (options.paths.empty() && options.installedBy.empty()) options.hosts.clear();
+  if (options.paths.empty() && options.installedBy.empty() && options.symbolsOf.empty())
+    options.hosts.clear();
   return options;
 }
 
@@ -161,10 +168,25 @@ Options optionsOfTest(const Requests& requests, const PublicCall& call, const Bu
   return options;
 }
 
+Options optionsOfInstall(const Requests& requests, const Build& build) {
+  Options options = optionsOf(requests, *requests.all, &build);
+  options.quiet = false;
+  // Host tools are installed too, and the build has judged every architecture.
+  options.arches.clear();
+  options.given.insert("destdir");
+  if (isAbsolute(build.asked.sysroot) && onDisk(build.asked.sysroot).type() == EntryType::Directory) {
+    options.sysroot = build.asked.sysroot;
+    options.given.insert("sysroot");
+  }
+  return options;
+}
+
 Findings findingsInBuild(const Session& session) {
   const Options& options = session.options;
   const Build& build = *session.build;
   const BuildTarget* target = build.named(options.target);
+  if (const BuildTarget* library = build.named(options.symbolsOf))
+    return checkLibrarySymbols(*library, build, *options.config, session.inputs.described, session.policy);
   if (options.propagation == Propagation::Configuration) return checkConfiguration(build, session.store);
   if (target != nullptr && options.propagation == Propagation::KnownInputs)
     return checkKnownInputs(build, *target, requestedArchs(build, session.store), /*built=*/true,
@@ -211,6 +233,7 @@ Expected<bool> addChecksOfBuild(const std::string& directory, Session& session,
     const llvm::StringSet<> built = builtByDefault(*requests, *build);
     Strings members;
     for (const BuildCheck& check : checksOf(*requests)) {
+      if (check.kind == Kind::Symbols && !built.contains(check.target)) continue;
       if (check.kind == Kind::Member) {
         if (built.contains(check.target)) members.push_back(check.target);
         continue;
@@ -218,7 +241,8 @@ Expected<bool> addChecksOfBuild(const std::string& directory, Session& session,
       Options options =
           optionsOf(*requests, check, *build, check.kind == Kind::Together ? members : Strings());
       options.linksOf = check.kind == Kind::Link ? build->named(check.target)->files : options.paths;
-      coversOutputs = coversOutputs || !options.paths.empty() || !options.installedBy.empty();
+      coversOutputs = coversOutputs || !options.paths.empty() || !options.installedBy.empty() ||
+                      !options.symbolsOf.empty();
       options.quiet = false;
       options.warnOnly = check.call->has("WARN_ONLY") && session.options.command != Command::Accept;
       options.isPartOfRun = true;

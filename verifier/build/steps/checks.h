@@ -19,6 +19,7 @@ struct BuildCheck {
     Member,    ///< one target under VerifyAll.cmake, as far as it can be judged by itself
     Together,  ///< all of those, if some could not be
     Superbuild,
+    Symbols,  ///< of a named STATIC or OBJECT library, once all that it links is built
   };
 
   Kind kind = Kind::Named;
@@ -38,6 +39,9 @@ Options optionsOf(const Requests& requests, const BuildCheck& check, const Build
                   const Strings& members = {});
 
 Options optionsOfTest(const Requests& requests, const PublicCall& call, const Build& build);
+
+/// For the end of `cmake --install`, under VerifyAll.cmake.
+Options optionsOfInstall(const Requests& requests, const Build& build);
 
 /// What a loaded session finds in the build itself, apart from the files that it has loaded.
 Findings findingsInBuild(const Session& session);
