@@ -40,6 +40,13 @@ inline std::vector<SourcePackage> sourcePackages(const std::vector<std::string>&
   return chosen;
 }
 
+/// What follows a package's own options, to build its static libraries in place of the shared ones.
+constexpr const char* kStaticOptions =
+    " -DBUILD_SHARED_LIBS=OFF -DEXPAT_SHARED_LIBS=OFF -DJANSSON_BUILD_SHARED_LIBS=OFF -DPNG_STATIC=ON "
+    "-DPNG_SHARED=OFF"
+    " -DZSTD_BUILD_STATIC=ON -DZSTD_BUILD_SHARED=OFF -DZSTD_PROGRAMS_LINK_SHARED=OFF "
+    "-DYAML_BUILD_SHARED_LIBS=OFF ";
+
 /// Projects with plugins or language bindings, which the options turn on. They leave out what takes minutes.
 inline SourcePackage pluginPackage(const std::string& name) {
   // The Python that Debian's headers and NumPy are for, whatever comes first in PATH.
