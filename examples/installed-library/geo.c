@@ -1,0 +1,3 @@
+int geo_distance(int from, int to) {
+  return to - from;
+}
