@@ -92,7 +92,7 @@ endforeach()
 
 # Every CMake test runs with this CMake and Ninja. Each other CMake and generator runs in CI once, and
 # the remaining pairs under `long`.
-set(cmake_tests "Build.*:Propagation.*:Fixes.*:AddTest.*:VerifyAll.*:Gate*")
+set(cmake_tests "Build.*:Propagation.*:Fixes.*:AddTest.*:VerifyAll.*:Gate*:NamedLibrary.*:AfterInstall.*")
 foreach(cmake system 3.22 4)
   foreach(generator "Ninja" "Ninja Multi-Config" "Unix Makefiles")
     string(MAKE_C_IDENTIFIER "${generator}" name)

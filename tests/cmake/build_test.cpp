@@ -41,6 +41,8 @@ TEST_F(Build, EveryKindOfTargetIsAccepted) {
   project(std::string(kHealthy) + R"(
     add_library(static STATIC user.c)
     add_library(objects OBJECT user.c)
+    target_link_libraries(static PRIVATE used)
+    target_link_libraries(objects PRIVATE used)
     add_library(headers INTERFACE)
     add_library(module MODULE used.c)
     add_executable(app main.c)

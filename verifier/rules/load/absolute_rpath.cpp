@@ -36,7 +36,9 @@ void checkRunPaths(const Verdict& verdict, Findings& findings) {
 const Rule kAbsoluteRpath = {
     .name = "absolute-rpath",
     .severity = "warning",
-    .meaning = "What should be self-contained searches a directory of the machine that built it.",
+    .meaning =
+        "What should be self-contained searches a directory of the machine that built it. Or an installed "
+        "file searches the build tree.",
     .example = "A Node module keeps the run path `/Users/runner/work/lib`.",
     .fix = "Remove the run path, or make it relative to `@loader_path` or `$ORIGIN`.",
     .check = checkRunPaths};
