@@ -1,6 +1,7 @@
 // Static archives: GNU, BSD, Windows and thin. LLVM's reader aborts on some malformed headers, and
 // the format is a list of fixed headers, so it is walked here.
 #include "base/bytes.h"
+#include "image/object.h"
 #include "image/readers.h"
 
 namespace linkproof {
@@ -38,6 +39,17 @@ StringRef takeMemberName(StringRef field, StringRef longNames, StringRef& conten
 }
 
 }  // namespace
+
+std::optional<StringRef> archiveIndexOf(StringRef archive) {
+  const StringRef header = archive.substr(8, kMemberHeaderBytes);
+  const StringRef name = header.take_front(16).rtrim();
+  uint64_t size = 0;
+  if (!inTable("/ /SYM64/", name) || header.substr(48, 10).trim().getAsInteger(10, size)) return std::nullopt;
+  const StringRef index = archive.substr(8 + kMemberHeaderBytes, size);
+  Cursor count(index, 0, llvm::endianness::big);
+  return index.substr(name == "/" ? (uint64_t{count.read<uint32_t>()} + 1) * 4
+                                  : (count.read<uint64_t>() + 1) * 8);
+}
 
 Expected<Binary> readArchive(StringRef bytes, MemberSource memberSource) {
   Binary archive;

@@ -1,6 +1,7 @@
 #include "image/binary.h"
 
 #include "base/bytes.h"
+#include "image/lto.h"
 #include "image/readers.h"
 
 namespace linkproof {
@@ -47,17 +48,6 @@ bool isCoffObject(StringRef bytes) {
          (machine != 0 || Cursor(bytes, 16).read<uint16_t>() == 0);
 }
 
-// Bitcode for an Apple target has a wrapper that names its CPU. Other bitcode has no such header.
-Expected<Image> readBitcode(StringRef bytes) {
-  Image image;
-  image.kind = ImageKind::Object;
-  if (!bytes.starts_with("BC")) {
-    image.format = Format::MachO;
-    image.arch = machOArch(Cursor(bytes, 16).read<uint32_t>(), 0);
-  }
-  return image;
-}
-
 struct ImageReader {
   bool (*recognises)(StringRef);
   Expected<Image> (*read)(StringRef);
@@ -66,7 +56,7 @@ struct ImageReader {
 constexpr ImageReader kImageReaders[] = {
     {[](StringRef bytes) { return bytes.starts_with("\177ELF"); }, readElf},
     {[](StringRef bytes) { return inTable(kMachOMagics, bytes); }, readMachO},
-    {[](StringRef bytes) { return inTable("BC\xC0\xDE* \xDE\xC0\x17\x0B*", bytes); }, readBitcode},
+    {isBitcode, [](StringRef bytes) { return Expected<Image>(readBitcode(bytes)); }},
     {isPe, readPe},
     {isCoffObject, readCoffObject},
 };

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "image/elf_symbols.h"
+#include "image/lto.h"
 #include "image/readers.h"
 
 namespace linkproof {
@@ -97,6 +98,7 @@ class ElfReader {
     }
     if (image_.kind != ImageKind::Inert)
       image_.symbols = std::make_unique<ElfSymbols<Elf>>(std::move(tables_));
+    addGccLtoSymbols(image_, ltoTables_);
     return std::move(image_);
   }
 
@@ -113,8 +115,11 @@ class ElfReader {
     image_.kind = ImageKind::Object;
     image_.elf.executableStack = stackIsExecutableByDefault();
     for (const auto& section : *sections) {
-      if (names->substr(section.sh_name).starts_with(".note.GNU-stack")) {
+      const StringRef name = names->substr(section.sh_name);
+      if (name.starts_with(".note.GNU-stack")) {
         image_.elf.executableStack = (section.sh_flags & elf::SHF_EXECINSTR) != 0;
+      } else if (name.starts_with(kGccLtoSymbolSection)) {
+        ltoTables_.push_back({kGccLtoSymbolSection, bytes_.substr(section.sh_offset, section.sh_size)});
       }
     }
     return Error::success();
@@ -371,6 +376,7 @@ class ElfReader {
   StringRef bytes_;
   Image image_;
   ElfTables tables_;
+  std::vector<Section> ltoTables_;
   std::vector<const typename Elf::Phdr*> loads_;
   llvm::ArrayRef<typename Elf::Dyn> entries_;
   std::optional<uint32_t> androidLevel_;

@@ -3,6 +3,9 @@
 #include <llvm/Object/COFF.h>
 
 #include "base/bytes.h"
+#include "image/coff_object.h"
+#include "image/lto.h"
+#include "image/object_readers.h"
 #include "image/readers.h"
 
 namespace linkproof {
@@ -126,11 +129,7 @@ class PeSymbols final : public Symbols {
       const bool weak = symbol.StorageClass == coff::IMAGE_SYM_CLASS_WEAK_EXTERNAL;
       const bool external = weak || symbol.StorageClass == coff::IMAGE_SYM_CLASS_EXTERNAL;
       const bool defined = weak || symbol.SectionNumber != 0 || symbol.Value != 0;
-      visit({.name = name,
-             .defined = defined,
-             .external = external,
-             .exported = defined && external && layout_.directories.empty(),
-             .weak = weak});
+      visit({.name = name, .defined = defined, .external = external, .exported = false, .weak = weak});
     }
   }
 
@@ -166,21 +165,6 @@ class ImportEntry final : public Symbols {
  private:
   StringRef name_;
 };
-
-std::vector<StringRef> defaultLibrariesOf(const PeLayout& layout) {
-  std::vector<StringRef> names;
-  for (const object::coff_section& section : layout.sections) {
-    if (StringRef(section.Name, coff::NameSize) != ".drectve") continue;
-    StringRef text = layout.bytes.substr(section.PointerToRawData, section.SizeOfRawData);
-    while (!(text = text.drop_until([](char letter) { return letter == '/' || letter == '-'; })).empty()) {
-      text = text.substr(1);
-      if (!text.consume_front_insensitive("defaultlib:")) continue;
-      const char end = text.consume_front("\"") ? '"' : ' ';
-      names.push_back(text.take_front(limits::kPathBytes).split(end).first);
-    }
-  }
-  return names;
-}
 
 Error readDependencies(const PeLayout& layout, Image& image, std::vector<uint32_t>& thunks) {
   const auto add = [&](uint32_t name, uint32_t list, bool delayed) {
@@ -268,18 +252,24 @@ Expected<Image> readPe(StringRef bytes) {
 
 Expected<Image> readCoffObject(StringRef bytes) {
   // Import library entries and "big" objects share a header whose machine comes later.
-  if (bytes.starts_with(StringRef("\0\0", 2))) {
-    Image image = windowsImage(Cursor(bytes, 6).read<uint16_t>(), ImageKind::Object);
+  const bool hasLongHeader = bytes.starts_with(StringRef("\0\0", 2));
+  Image image = windowsImage(Cursor(bytes, hasLongHeader ? 6 : 0).read<uint16_t>(), ImageKind::Object);
+  if (!hasLongHeader) {
+    PeLayout layout{.bytes = bytes};
+    if (Error error = layout.readSections(0)) return error;
+    if (layout.sections.empty()) return corruptPe("it has no section");
+  } else if (!isBigCoffObject(bytes)) {
     const std::optional<StringRef> name = stringAt(bytes, sizeof(object::coff_import_header));
     if (name && Cursor(bytes, 4).read<uint16_t>() == 0) image.symbols = std::make_unique<ImportEntry>(*name);
     return image;
   }
-  PeLayout layout{.bytes = bytes};
-  if (Error error = layout.readSections(0)) return error;
-  if (layout.sections.empty()) return corruptPe("it has no section");
-  Image image = windowsImage(layout.header->Machine, ImageKind::Object);
-  image.symbols = std::make_unique<PeSymbols>(layout, std::vector<uint32_t>());
-  image.defaultLibraries = defaultLibrariesOf(layout);
+  image.symbols = coffObjectSymbols(bytes);
+  const std::vector<Section> sections = sectionsOfCoff(bytes);
+  addGccLtoSymbols(image, sections);
+  for (const Section& section : sections) {
+    if (section.name == ".drectve")
+      llvm::append_range(image.defaultLibraries, valuesOfDirective(section.bytes, "defaultlib"));
+  }
   return image;
 }
 
