@@ -9,6 +9,7 @@
 #include <llvm/Support/Process.h>
 #include <set>
 
+#include "build/directory_code.h"
 #include "tree/tree.h"
 
 namespace linkproof {
@@ -60,6 +61,7 @@ void assignProject(Build& build, StringRef key, StringRef value) {
        {"probe", &Build::probe}},
       {{"toolchain-dirs", &Build::toolchainDirectories},
        {"compilers", &Build::compilers},
+       {"languages", &Build::languages},
        {"processor-readers", &Build::processorReaders}},
       {{"cross", &Build::cross}, {"signs-later", &Build::signsLater}, {"verify-all", &Build::verifiesAll}});
 }
@@ -98,6 +100,7 @@ void assignTarget(BuildTarget& target, StringRef key, StringRef value) {
              {"dirs", &T::directories},
              {"arch-set-in", &T::archSetIn}},
             {{"install-rpath", &T::hasInstallRpath},
+             {"passes-links-on", &T::passesAllLinksOn},
              {"exports", &T::exports},
              {"own-build", &T::hasOwnBuildCommand},
 
@@ -307,8 +310,11 @@ LinkRecord readLinkRecord(const Build& build, const std::string& output) {
 }
 
 std::optional<SourceLine> findCommand(StringRef directory, StringRef commands, StringRef word) {
-  const std::vector<Call> calls = callsIn(joinPath(directory, "CMakeLists.txt"), commands, word);
-  return calls.empty() ? std::nullopt : std::optional(calls.front().where);
+  for (const Call& call : callsOfDirectory(directory.str())) {
+    if (!call.arguments.empty() && call.arguments.front() == word && inTable(commands, call.command))
+      return call.where;
+  }
+  return std::nullopt;
 }
 
 SourceLine definitionOf(const BuildTarget& target) {

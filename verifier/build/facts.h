@@ -51,6 +51,7 @@ struct BuildTarget {
   Strings archSetIn;    ///< the files that CMake saw setting CMAKE_OSX_ARCHITECTURES for its directory
   bool hasInstallRpath = false;
   bool hasSoversion = false;
+  bool passesAllLinksOn = false;    ///< as after target_link_libraries with no keyword, or with PUBLIC alone
   bool exports = false;             ///< an executable that is linked to give symbols to what it loads
   bool hasOwnBuildCommand = false;  ///< an external project that may not build what it configured
   bool hostTool = false;
@@ -90,7 +91,8 @@ struct Build {
   Toolchain asked;    ///< as the top directory leaves it
   Request request;
   std::string processor;
-  Strings compilers;         ///< and their target triples
+  Strings compilers;  ///< and their target triples
+  Strings languages;
   Strings processorReaders;  ///< the project's files that CMake saw reading CMAKE_SYSTEM_PROCESSOR
   Strings toolchainDirectories;
   bool cross = false;
@@ -138,7 +140,8 @@ inline Strings recordedLinkInputs(const Build& build, const std::string& output)
   return readLinkRecord(build, output).inputs;
 }
 
-/// The first line of a directory's CMakeLists.txt where one of `commands` has `word` as its first argument.
+/// The first line of a directory's CMakeLists.txt, or of a file that it includes, where one of `commands` has
+/// `word` as its first argument.
 std::optional<SourceLine> findCommand(StringRef directory, StringRef commands, StringRef word);
 
 /// Where a target is defined. CMake does not say, so this is the top of its CMakeLists.txt when a

@@ -11,7 +11,7 @@ namespace {
 void addSourcesIn(const Build& build, const std::string& directory, size_t depth, Strings& paths) {
   for (const Entry& entry : entriesOf(onDisk(directory))) {
     if (entry.type != EntryType::Directory) {
-      if (inTable("*.c *.cc *.cpp *.cxx *.m *.mm *.s *.S *.asm", entry.path)) paths.push_back(entry.path);
+      if (isSourceFile(entry.path)) paths.push_back(entry.path);
     } else if (depth > 0 && entry.path != build.binaryDirectory &&
                !inTable(".* CMakeFiles", fileName(entry.path))) {
       addSourcesIn(build, entry.path, depth - 1, paths);
@@ -48,6 +48,13 @@ std::vector<Stray> straysOf(const Build& build, const BuildTarget& root) {
 
 }  // namespace
 
+bool mayBeAdded(const std::string& source, const Name& name) {
+  // A main under an #if is the file's own test or demo.
+  const std::optional<SourceText::Definition> main = SourceText::of(source).definitionOf({.base = "main"});
+  const bool isProgram = main && main->conditions.empty();
+  return name.special.empty() && isProgram == (name.base == "main");
+}
+
 const Stray* strayDefining(const Build& build, const BuildTarget& target, const Name& name) {
   if (!name.special.empty()) return nullptr;
   static const Memo<const BuildTarget*, std::pair<std::vector<Stray>, Sources>> known;
@@ -56,7 +63,8 @@ const Stray* strayDefining(const Build& build, const BuildTarget& target, const 
     for (const Stray& stray : found.first) found.second.add(stray.path);
     return found;
   });
-  const std::optional<size_t> index = sources.firstDefining(name, [](size_t) { return true; });
+  const std::optional<size_t> index = sources.firstDefining(
+      name, [&, &sources = sources](size_t each) { return mayBeAdded(sources.path(each), name); });
   return index ? &strays[*index] : nullptr;
 }
 

@@ -11,6 +11,9 @@ struct Stray {
   bool isBeside;              ///< in one directory with that target's sources
 };
 
+/// Whether a source that defines a name could join a link for its sake: it is no program of its own.
+bool mayBeAdded(const std::string& source, const Name& name);
+
 /// The first that seems to define a name.
 const Stray* strayDefining(const Build& build, const BuildTarget& target, const Name& name);
 
