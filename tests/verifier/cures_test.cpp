@@ -111,8 +111,8 @@ TEST_F(Cures, TheArchiveInTheDirectoryThatTheLinkNamesIsTheOneLibraryToAdd) {
   EXPECT_EQ(sh("finding " + link + " 2>&1 | grep -c '^  fix'"), "1\n");
   // That archive has needs of its own, and each is named in turn.
   std::string added;
-  for (std::string next = first; !next.empty() && added.find(next) == std::string::npos;
-       next = named(link + added, "link"))
+  for (std::string next = "-lLLVMSupport"; !next.empty() && added.find(next) == std::string::npos;
+       next = named(link + added, ".*add"))
     added += next + " ";
   EXPECT_EQ(sh("./app"), "proved") << added;
 }
@@ -133,7 +133,8 @@ TEST_F(Cures, ALinkOfArchivesIsGivenArchives) {
 
 TEST_F(Cures, ALibraryThatIsNotFoundIsNotReplacedByTheSystems) {
   sh(R"(X=c++ obj main.o 'extern "C" int zlibVersion(); struct C { virtual void key(); }; int main() { C c; return zlibVersion(); }')");
-  EXPECT_THAT(run("linkproof link -- g++ main.o -lownzlib"), AllOf(Fails("-lownzlib"), Lacks("  fix")));
+  EXPECT_THAT(run("linkproof link -- g++ main.o -lownzlib"),
+              AllOf(Fails("-lownzlib", "[library-not-installed]"), Lacks("libz.so")));
   EXPECT_THAT(run("linkproof link -- g++ main.o"), Fails("libz.so", "[key-function-missing]"));
 }
 

@@ -77,11 +77,15 @@ TEST_F(Linking, ArchiveOrderMattersOnlyWhereTheLinkerMakesOnePass) {
   }
 }
 
-TEST_F(Linking, AFailureOfAnotherKindGetsNoExplanation) {
+TEST_F(Linking, TheRuntimesOfAStaticLinkHaveNoDuplicatesOfTheirOwn) {
   sh("X=c++ obj a.o '#include <iostream>\nint twice; int main() { std::cout << 1; }'; obj b.o 'int twice = "
      "1;'");
-  EXPECT_THAT(run("linkproof link -- g++ a.o b.o"), AllOf(Fails("twice"), Lacks("error[")));
-  EXPECT_THAT(run("linkproof link -- g++ -static a.o b.o"), AllOf(Fails("twice"), Lacks("error[")));
+  for (const std::string flag : {"", "-static"}) {
+    EXPECT_THAT(
+        run("linkproof link -- g++ a.o b.o " + flag + " 2>&1 | grep -E '^error|^  (symbol|also)' || true"),
+        testing::Field(&Result::output,
+                       testing::MatchesRegex("error.duplicate-definition.[^\n]*\n  symbol twice\n")));
+  }
 }
 
 TEST_F(Linking, ASharedLinkFailsOnlyOnWhatNoOtherFileCanDefine) {
@@ -98,7 +102,7 @@ TEST_F(Linking, ASharedLinkFailsOnlyOnWhatNoOtherFileCanDefine) {
 
 TEST_F(Linking, TheCxxRuntimeIsNamedWhenTheCDriverLinks) {
   sh("X=c++ obj a.o 'int main() { return *new int; }'");
-  EXPECT_THAT(run("linkproof link -- gcc a.o"), Fails("[library-not-linked]", "libstdc++"));
+  EXPECT_THAT(run("linkproof link -- gcc a.o"), Fails("[library-not-linked]", "add -lstdc++ at the end"));
 }
 
 }  // namespace

@@ -38,6 +38,8 @@ int runLink(Session& session) {
     report.findings = checkLinkInputs(link, user, session.buildOrNull(), options.selfContained || floor);
   }
   if (status != 0) llvm::move(explainFailure(session, link, user), std::back_inserter(report.findings));
+  if (status != 0 && report.findings.empty() && !link.inputs.empty() && !link.line.hasSources)
+    complain(withoutCause(link, user));
   session.policy.applyExceptions(report.findings);
   if (session.build) foldIntoInputs(report.findings);
   const int verdict = conclude(session, std::move(report), /*toStandardError=*/options.format == "text");

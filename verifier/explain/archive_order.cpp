@@ -1,22 +1,53 @@
-// GNU ld searches an archive once, where it stands, and does not come back for a later need.
+// GNU ld looks at a library once, where it stands, and does not come back for a later need.
 #include "base/path.h"
 #include "explain/causes.h"
 
 namespace linkproof {
 namespace {
 
+Fix moveAfterUser(const Question& question, const Provider& library) {
+  const std::string words = cat("put ", fileName(library.file), " after what needs it on the link line");
+  if (question.target == nullptr) return words;
+  // CMake puts a target's libraries after it. The order of two files is that of the project's own list.
+  const BuildTarget* user = question.userTarget;
+  if (user == nullptr && !question.users.empty() && question.users.front().image->member.empty() &&
+      !question.users.front().image->isLoadable())
+    user = question.target;
+  if (user != nullptr)
+    return question.addLibrary(library.script.empty() ? library.file : library.script, user);
+  Fix fix = linkLine(*question.target, {});
+  fix.text =
+      cat("in target_link_libraries, put ",
+          cmakeLibrary(*question.build, *question.target, library.file,
+                       question.failed != nullptr ? &question.failed->link : nullptr)
+              .item,
+          " after ", question.users.empty() ? "what needs it" : libraryNameOf(question.users.front().path));
+  return fix;
+}
+
+Answer droppedAsNotNeeded(const Question& question) {
+  if (question.failed == nullptr || question.format != Format::Elf || question.undefined->mustBeLocal)
+    return std::nullopt;
+  const Found dropped =
+      question.evidence.exact(question.raw, Relation::Linked, [&](const Definition& definition) {
+        return definition.provider->image->isLoadable() && definition.provider->image->exports(question.raw);
+      });
+  if (!dropped) return std::nullopt;
+  return Explanation{
+      .reason = cat(dropped->provider->describe(),
+                    " has it, but comes before what needs it, so --as-needed dropped that library"),
+      .fix = moveAfterUser(question, *dropped->provider)};
+}
+
 Answer archiveOrder(const Question& question) {
   const Found earlier =
       question.evidence.exact(question.raw, Relation::EarlierArchive, std::mem_fn(&Definition::external));
   if (!earlier) return std::nullopt;
   const Provider& archive = *earlier->provider;
-  const bool betweenTargets =
-      question.userTarget != nullptr && archive.target != nullptr && archive.target->isLibrary();
   return Explanation{
       .reason = cat(archive.describe(),
                     " defines it, but the linker had passed that archive before anything needed it"),
-      .fix = betweenTargets ? question.advice("target_link_libraries", archive.target->name, "")
-                            : cat("put ", fileName(archive.file), " after what needs it on the link line")};
+      .fix = moveAfterUser(question, archive)};
 }
 
 }  // namespace
@@ -27,5 +58,13 @@ const Cause kArchiveOrder = {
     .example = "`-lbase -lnet`, where `libnet.a` uses `libbase.a`.",
     .fix = "Declare the dependency between the two, or put the archive later.",
     .explain = archiveOrder};
+
+const Cause kDroppedAsNotNeeded = {
+    .name = "dropped-as-not-needed",
+    .meaning =
+        "With `--as-needed`, GNU ld drops a shared library that nothing before it on the command line uses.",
+    .example = "`-lm` is in `CMAKE_C_FLAGS`, which come before the objects.",
+    .fix = "Name the library in `target_link_libraries`, or put it after what uses it.",
+    .explain = droppedAsNotNeeded};
 
 }  // namespace linkproof

@@ -107,11 +107,20 @@ std::vector<Definition> Evidence::neighbours(const Name& name, Form form, size_t
 }
 
 bool Evidence::isBuilt(const BuildTarget& target) const {
-  const Store& store = groups_.front()->store();
   return llvm::any_of(target.files, [&](const std::string& file) {
-    const std::vector<Image>& images = store.open(onDisk(file)).binary.images;
+    const std::vector<Image>& images = store().open(onDisk(file)).binary.images;
     return llvm::any_of(images, [](const Image& image) { return image.symbols != nullptr; });
   });
+}
+
+std::pair<size_t, size_t> Evidence::filesSearched() const {
+  llvm::StringSet<> present;
+  llvm::StringSet<> others;
+  for (const Providers* group : groups_) {
+    for (const Provider& provider : group->all())
+      (provider.isPresent() ? present : others).insert(provider.file);
+  }
+  return {present.size(), others.size()};
 }
 
 bool Evidence::isClass(StringRef qualifiedName) const {

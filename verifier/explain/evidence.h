@@ -1,9 +1,11 @@
-// What is at hand to explain one file's unresolved symbols: the definitions, near and exact, in the files
+// What there is to explain one file's unresolved symbols: the definitions, near and exact, in the files
 // around it.
 #pragma once
 
 #include <functional>
 
+#include "build/sources.h"
+#include "explain/failed_link.h"
 #include "explain/providers.h"
 
 namespace linkproof {
@@ -22,6 +24,18 @@ struct Definition {
 
 using Found = std::optional<Definition>;
 using Accepts = llvm::function_ref<bool(const Definition&)>;
+
+struct LinkedSources {
+  Sources sources;
+  std::vector<const BuildTarget*> targets;  ///< of each, or null
+};
+
+struct InnerDefinition {
+  const BuildTarget* library = nullptr;
+  const Origin* origin = nullptr;
+  bool external = false;
+  bool hidden = false;
+};
 
 class Evidence {
  public:
@@ -52,6 +66,20 @@ class Evidence {
   bool isClass(StringRef qualifiedName) const;
   /// Whether the file with the unresolved symbol imports this near one too.
   bool isAlsoUsed(StringRef raw) const;
+  bool isWanted(StringRef raw) const { return index_.isWanted(raw); }
+  const Store& store() const { return groups_.front()->store(); }
+  /// How many files take part, and how many others have been searched.
+  std::pair<size_t, size_t> filesSearched() const;
+
+  // What the questions about one file share.
+  Memo<std::pair<const BuildTarget*, std::string>, Fix> fixes;
+  Lazy<LinkedSources> sources;
+  Lazy<Sources> strays;
+  Memo<const BuildTarget*, llvm::StringMap<InnerDefinition>> insideLibraries;
+  Lazy<std::pair<size_t, size_t>> searched;
+  Lazy<llvm::StringMap<std::string>> insideDlls;
+  Lazy<llvm::StringMap<std::pair<Place, std::string>>> otherCopies;
+  Lazy<llvm::StringMap<std::string>> inProject;
 
  private:
   /// The image's provider, and the position of its group.

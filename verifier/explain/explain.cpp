@@ -1,21 +1,16 @@
 #include "explain/explain.h"
 
-#include <llvm/ADT/SetVector.h>
-
 #include <map>
 
-#include "explain/causes.h"
+#include "explain/findings.h"
 #include "explain/surroundings.h"
-#include "image/demangle.h"
 #include "rules/rules.h"
 #include "verdict/verdict.h"
 
 namespace linkproof {
 namespace {
 
-constexpr Fault kSymbolUndefined = {kSymbolUnresolved, Severity::Error, "does not link"};
-
-using Users = llvm::StringMap<std::vector<SymbolUser>>;
+using Users = llvm::StringMap<std::vector<LinkedImage>>;
 
 Users usersAmong(const Strings& inputs, StringRef arch, const std::vector<StringRef>& symbols,
                  const Store& store) {
@@ -24,38 +19,15 @@ Users usersAmong(const Strings& inputs, StringRef arch, const std::vector<String
   for (const StringRef raw : symbols) users[raw];
   for (const std::string& path : inputs) {
     for (const Image& image : store.open(onDisk(path)).binary.images) {
-      if (image.kind != ImageKind::Object || image.arch != arch || !image.symbols) continue;
+      if (image.kind != ImageKind::Object || !takesPartIn(image.format, arch, image) || !image.symbols)
+        continue;
       image.symbols->forEach([&](const Symbol& symbol) {
         const auto entry = symbol.defined ? users.end() : users.find(symbol.name);
-        if (entry != users.end()) entry->second.push_back({objectName(onDisk(path), image), path});
+        if (entry != users.end()) entry->second.push_back({path, &image});
       });
     }
   }
   return users;
-}
-
-void nameUsers(const std::vector<SymbolUser>& users, Finding& finding) {
-  llvm::SmallSetVector<StringRef, 8> names;
-  for (const SymbolUser& user : users) names.insert(user.name);
-  if (!names.empty())
-    finding.details.insert(finding.details.begin() + 1, {"from", abridged({names.begin(), names.end()})});
-}
-
-void explainOne(Question question, const std::vector<SymbolUser>& users, Finding& finding) {
-  nameUsers(users, finding);
-  question.arch = finding.arch;
-  if (question.build != nullptr && !users.empty()) {
-    const BuildTarget* owner = question.build->ownerOf(users.front().path);
-    if (owner != nullptr && owner->type == TargetType::StaticLibrary) question.userTarget = owner;
-  }
-  if (const Answer answer = findCause(question)) {
-    finding.cause = answer->cause;
-    finding.definer = answer->definer;
-    if (!answer->found.empty()) finding.details.push_back({"found", answer->found});
-    finding.details.push_back({"cause", cat(answer->reason, " [", answer->cause, "]")});
-    finding.fix = answer->fix;
-  }
-  finding.group = cat(finding.file, finding.arch, finding.cause, finding.fix);
 }
 
 /// The unresolved imports of one image in one process.
@@ -74,7 +46,7 @@ void explainImage(const Verdict& verdict, const Failure& failure, Surroundings& 
   std::vector<StringRef> symbols;
   symbols.reserve(failure.findings.size());
   for (const Finding* finding : failure.findings) symbols.emplace_back(finding->rawSymbol);
-  const Users users = usersAmong(linkInputs, image.arch, symbols, verdict.store());
+  Users users = usersAmong(linkInputs, image.arch, symbols, verdict.store());
   // What is too new has its cause already.
   if (failure.findings.front()->rule != &kSymbolUnresolved) {
     for (Finding* finding : failure.findings) nameUsers(users.lookup(finding->rawSymbol), *finding);
@@ -86,9 +58,15 @@ void explainImage(const Verdict& verdict, const Failure& failure, Surroundings& 
   for (Finding* finding : failure.findings) {
     const bool leftToLoader = image.format == Format::MachO &&
                               verdict.imports[finding->imports.front()].import->library == Import::kAnywhere;
-    explainOne(
-        {finding->rawSymbol, evidence, image.format, verdict.deployment.build, target, nullptr, leftToLoader},
-        users.lookup(finding->rawSymbol), *finding);
+    explainSymbol({.raw = finding->rawSymbol,
+                   .evidence = evidence,
+                   .format = image.format,
+                   .build = verdict.deployment.build,
+                   .target = target,
+                   .leftToLoader = leftToLoader,
+                   .users = users[finding->rawSymbol],
+                   .loaded = &image},
+                  *finding);
   }
 }
 
@@ -114,7 +92,10 @@ void explainUnderlinked(const Findings& each, Finding& warning) {
   const auto explained = llvm::find_if(each, [](const Finding& finding) { return !finding.cause.empty(); });
   if (explained == each.end()) return;
   warning.cause = explained->cause;
-  warning.details.push_back({"cause", cat("for ", explained->symbol, ", ", explained->details.back().text)});
+  for (const Detail& detail : explained->details) {
+    if (detail.label == "cause")
+      warning.details.push_back({"cause", cat("for ", explained->symbol, ", ", detail.text)});
+  }
   warning.fix = warning.group = cat(explained->fix, "; or name the program that loads it with --host");
 }
 
@@ -152,43 +133,6 @@ void explainLoadFailures(const Verdict& verdict, Findings& findings) {
   }
   for (const auto& [key, failure] : failures) explainImage(verdict, failure, surroundingsOf(failure.image()));
   for (const auto& [each, warning] : samples) explainUnderlinked(each, *warning);
-}
-
-Findings explainLinkFailure(const Link& link, const std::string& user, const Build* build,
-                            const Store& store) {
-  Findings findings;
-  const std::string output = link.line.output.empty() ? "" : absolutePath(link.line.output);
-  for (const std::string& arch : link.arches) {
-    Resolution resolution = resolveLink(link, arch);
-    // Where symbols may stay undefined, the link still fails on one that no other file can define.
-    llvm::erase_if(resolution.undefined, [&](const Undefined& undefined) {
-      return allowsUndefined(link) && !undefined.mustBeLocal && !hasInternalLinkage(undefined.symbol);
-    });
-    Surroundings surroundings(store, build, link.format, arch);
-    std::vector<StringRef> symbols;
-    symbols.reserve(resolution.undefined.size());
-    for (const Undefined& undefined : resolution.undefined)
-      surroundings.index.want(symbols.emplace_back(undefined.symbol));
-    if (symbols.empty()) continue;
-    const Evidence evidence = surroundings.ofLink(link, std::move(symbols));
-    const BuildTarget* target = compiledOwner(build, output);
-    for (const Undefined& undefined : resolution.undefined) {
-      Finding finding(kSymbolUndefined, user, arch);
-      finding.rawSymbol = undefined.symbol;
-      finding.symbol = evidence.nameOf(undefined.symbol).text;
-      finding.details = {{"needs", finding.symbol}};
-      finding.fix = "define it, or link the library that does";
-      finding.diskPath = output;
-      finding.linkFailed = true;
-      explainOne({undefined.symbol, evidence, link.format, build, target}, undefined.users, finding);
-      // An input that could not be read may define the rest.
-      // Beside a library that was not found, only a definition at hand is evidence.
-      const bool isShown = link.lacksLibrary ? inTable("wrong-architecture library-not-linked", finding.cause)
-                                             : resolution.complete || !finding.cause.empty();
-      if (isShown) findings.push_back(std::move(finding));
-    }
-  }
-  return findings;
 }
 
 }  // namespace linkproof

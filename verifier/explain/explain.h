@@ -8,7 +8,8 @@ namespace linkproof {
 
 void explainLoadFailures(const Verdict& verdict, Findings& findings);
 
-/// The symbols that a failed link left undefined. `user` names its output.
+/// What a link failed on: libraries, inputs, and symbols that are undefined or defined twice. `user` names
+/// its output.
 Findings explainLinkFailure(const Link& link, const std::string& user, const Build* build,
                             const Store& store);
 

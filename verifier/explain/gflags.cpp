@@ -43,10 +43,9 @@ Answer flagNotDefined(const Question& question) {
   if (!flag || question.evidence.near(question.name(), flagOf, *flag, [](const Definition&) { return true; }))
     return std::nullopt;
   return Explanation{
-      .reason = "the flag is declared, and nothing at hand defines it",
+      .reason = "the flag is declared, and no library that was found defines it",
       .fix = cat("define it in one source file",
-                 question.name().flagType().empty() ? "" : cat(" with DEFINE_", question.name().flagType()),
-                 ", or link the library that does")};
+                 question.name().flagType().empty() ? "" : cat(" with DEFINE_", question.name().flagType()))};
 }
 
 }  // namespace

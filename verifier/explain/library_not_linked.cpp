@@ -1,4 +1,4 @@
-// The very symbol is in a library at hand that the link was not given.
+// The very symbol is in an available library that the link was not given.
 #include <set>
 
 #include "build/sources.h"
@@ -32,6 +32,7 @@ std::set<const BuildTarget*> twinsOf(const Build& build, const BuildTarget& root
 
 bool isTwin(const Question& question, const BuildTarget* library) {
   if (library == nullptr || question.target == nullptr) return false;
+  if (library == question.target) return true;
   static const Memo<const BuildTarget*, std::set<const BuildTarget*>> known;
   return known.get(question.target, [&] { return twinsOf(*question.build, *question.target); })
       .contains(library);
@@ -77,11 +78,59 @@ std::optional<std::pair<const BuildTarget*, std::string>> findUnbuilt(const Ques
   return std::pair(unbuilt.targets[*source], onDisk(unbuilt.sources.path(*source)).display());
 }
 
-std::string linkAdvice(const Question& question, const BuildTarget* library, const std::string& file) {
-  if (question.target == nullptr) return cat("link ", file);
-  const bool named = library != nullptr && library->isLibrary();
-  const std::string item = named ? library->name : cat("\"", absolutePath(file), "\"");
-  return cat("target_link_libraries(", question.target->name, " PRIVATE ", item, ")");
+/// A library that lies in the project's tree, where the link does not look. One that is named as a target or
+/// an input is left from another build.
+std::optional<std::string> findInProject(const Question& question) {
+  constexpr size_t kMostRead = 64;
+  if (question.failed == nullptr || question.failed->link.lacksLibrary) return std::nullopt;
+  const FailedLink& failed = *question.failed;
+  const auto& definers = question.evidence.inProject.get([&] {
+    llvm::StringSet<> known = {"", libraryNameOf(failed.link.line.output)};
+    for (const LinkInput& input : failed.link.inputs) known.insert(libraryNameOf(input.place.path));
+    llvm::StringMap<std::string> found;
+    size_t read = 0;
+    for (const std::string& path :
+         filesNear(failed.build != nullptr ? failed.build->sourceDirectory : absolutePath("."))) {
+      if (known.contains(libraryNameOf(path)) || inTable("*.dll", path) ||
+          (isStaticLink(failed.link) && !path.ends_with(".a")) ||
+          (failed.build != nullptr && (isWithin(path, failed.build->binaryDirectory) ||
+                                       !failed.build->withStem(fileStem(path)).empty())) ||
+          !fileName(path).starts_with(failed.link.line.microsoft ? "" : "lib") || ++read > kMostRead)
+        continue;
+      for (const Image* image : failed.imagesIn(path)) {
+        image->symbols->forEach([&](const Symbol& symbol) {
+          if (symbol.defined && question.evidence.isWanted(symbol.name) &&
+              (image->isLoadable() ? image->exports(symbol.name) : symbol.external))
+            found.try_emplace(symbol.name, onDisk(path).display());
+        });
+      }
+    }
+    return found;
+  });
+  const auto definer = definers.find(question.raw);
+  if (definer == definers.end() || isDefinedBesideSources(question)) return std::nullopt;
+  return definer->second;
+}
+
+/// GNU ld calls this "DSO missing from command line".
+const IndirectLibrary* asDependency(const Question& question, const Provider& provider) {
+  if (question.failed == nullptr) return nullptr;
+  for (const IndirectLibrary& library : question.failed->link.indirect) {
+    if (library.image == provider.image) return &library;
+  }
+  return nullptr;
+}
+
+/// The static library that needs the symbol links the library, so that CMake puts the two in order. But only
+/// static libraries may link each other.
+Fix linkTarget(const Question& question, const BuildTarget& library) {
+  const BuildTarget* user = question.compiled();
+  if (user == nullptr) return cat("link target ", library.name);
+  return question.evidence.fixes.get({user, cat("target ", library.name)}, [&] {
+    const bool isCycle = llvm::is_contained(question.build->closureOf(library), user) &&
+                         library.type != TargetType::StaticLibrary;
+    return linkLine(isCycle && question.target != nullptr ? *question.target : *user, {library.name});
+  });
 }
 
 Answer libraryNotLinked(const Question& question) {
@@ -106,18 +155,28 @@ Answer libraryNotLinked(const Question& question) {
   }
   if (found) {
     const Provider& provider = *found->provider;
-    return Explanation{
-        .reason = cat(provider.describe(), provider.relation == Relation::Unlinked
-                                               ? " has it, and is not linked"
-                                               : " has it, and the import is bound to another library"),
-        .fix = linkAdvice(question, provider.target, provider.file)};
+    std::string reason = cat(
+        provider.describe(), " has it, and ",
+        provider.relation == Relation::Unlinked ? "is not linked" : "the import is bound to another library");
+    if (const IndirectLibrary* library = asDependency(question, provider))
+      reason += cat("; that ", fileName(library->userPlace.path), " needs it does not count");
+    if (provider.target != nullptr && provider.target->isLibrary() && question.target != nullptr)
+      return Explanation{.reason = reason, .fix = linkTarget(question, *provider.target)};
+    return Explanation{.reason = reason,
+                       .fix = question.addLibrary(provider.script.empty() ? provider.file : provider.script,
+                                                  question.compiled())};
   }
   const auto unbuilt = findUnbuilt(question);
-  if (!unbuilt) return std::nullopt;
+  if (!unbuilt) {
+    const std::optional<std::string> file = findInProject(question);
+    if (!file) return std::nullopt;
+    return Explanation{.reason = cat(*file, " has it, and is not linked"),
+                       .fix = question.addLibrary(*file, question.compiled())};
+  }
   return Explanation{
       .reason = cat("target ", unbuilt->first->name, " is not linked; it is not built yet, but its source ",
                     unbuilt->second, " defines that name"),
-      .fix = linkAdvice(question, unbuilt->first, "")};
+      .fix = linkTarget(question, *unbuilt->first)};
 }
 
 }  // namespace
@@ -125,7 +184,8 @@ Answer libraryNotLinked(const Question& question) {
 const Cause kLibraryNotLinked = {
     .name = "library-not-linked",
     .meaning =
-        "A target of this build, or a library beside a linked one or on the search path, exports the symbol.",
+        "A target of this build, or a library beside a linked one or on the search path, exports the symbol. "
+        "So may a framework.",
     .example = "A module uses a flag of the `flags` library and does not link it.",
     .fix = "Add it with `target_link_libraries`.",
     .explain = libraryNotLinked};

@@ -16,7 +16,7 @@ enum class Relation : uint8_t {
   OtherArch,       ///< would be linked, but is for another CPU
   Shadowed,        ///< has the name of a loaded library that was found first
   OffPath,         ///< is shipped too, and the system's library of its name was found instead
-  Unlinked,        ///< at hand, and not linked
+  Unlinked,        ///< available, and not linked
 };
 
 struct Provider {
@@ -25,8 +25,10 @@ struct Provider {
   std::string file;
   const BuildTarget* target = nullptr;
   std::string shadowedBy;
-  std::string runPath;     ///< the one that would lead to it
-  bool outOfKind = false;  ///< a shared library, in a directory that the link takes archives from
+  std::string runPath;  ///< the one that would lead to it
+  bool outOfKind =
+      false;           ///< a shared library where the link takes archives, or a stand-in for many libraries
+  std::string script;  ///< the linker script that `-l` finds in its place
 
   /// Whether it takes part in the link or the process.
   bool isPresent() const { return relation <= Relation::EarlierArchive; }
@@ -42,7 +44,7 @@ class Providers {
 
   void add(Provider provider);
 
-  /// Adds a file's images for the architecture under `relation`. Unless the file is merely at hand,
+  /// Adds a file's images for the architecture under `relation`. Unless the file is merely available,
   /// its other images are added as of the wrong architecture. An image keeps its first relation.
   void addFile(const Place& place, Relation relation, const std::string& shadowedBy = "");
 
@@ -54,12 +56,18 @@ class Providers {
   /// The compiler's own runtimes in one of the system's directories.
   void addRuntimes(const Place& directory);
 
+  enum class Kinds : uint8_t { Any, ArchivesFirst, OnlyArchives };
+
   /// The libraries in a directory. In one of the system's, only those that `-l` can name.
-  void addDirectory(const Place& directory, bool ofSystem, bool prefersArchives);
+  void addDirectory(const Place& directory, bool ofSystem, Kinds kinds, const SymbolIndex& index);
+
+  /// The frameworks in a directory that may have a wanted symbol.
+  void addFrameworks(const Place& directory, const SymbolIndex& index);
 
   /// Has the index read those of one relation. All calls must give the same index.
   void read(SymbolIndex& index, Relation relation, SymbolIndex::Depth depth) const;
 
+  const std::vector<Provider>& all() const { return list_; }
   const Provider* find(const Image* image) const;
   bool hasId(StringRef name) const { return presentIds_.contains(name); }
   const Store& store() const { return store_; }

@@ -50,12 +50,40 @@ Answer sourcesForOtherCpu(const Question& question) {
                                 "CPU's sources, each inside its own #if")};
 }
 
+/// Without a build, the sources beside those of the link's objects.
+Answer sourceNotLinked(const Question& question) {
+  const Sources& strays = question.evidence.strays.get([&] {
+    const Sources& linked = question.linkedSources().sources;
+    std::set<std::string> seen;
+    std::set<StringRef> directories;
+    for (size_t index = 0; index < linked.size(); ++index)
+      directories.insert(parentPath(*seen.insert(linked.path(index)).first));
+    Sources found;
+    for (const StringRef directory : directories) {
+      for (const Entry& entry : entriesOf(onDisk(directory))) {
+        if (isSourceFile(entry.path) && !seen.contains(entry.path)) found.add(entry.path);
+      }
+    }
+    return found;
+  });
+  const std::optional<size_t> index = strays.firstDefining(
+      question.name(), [&](size_t each) { return mayBeAdded(strays.path(each), question.name()); });
+  if (!index) return std::nullopt;
+  const std::string source = onDisk(strays.path(*index)).display();
+  return Explanation{.reason = cat(source, " defines that name, and no object of it is linked"),
+                     .fix = cat("compile ", source, ", and add its object to the link command")};
+}
+
 Answer sourceNotCompiled(const Question& question) {
+  if (question.build == nullptr && question.failed != nullptr) return sourceNotLinked(question);
   const Stray* stray = strayFor(question);
   if (stray == nullptr) return std::nullopt;
+  const std::string path =
+      cmakePath(*question.build, *stray->target, stray->path)
+          .value_or(cat("\".", pathBetween(stray->target->directory, stray->path).value_or(""), "\""));
   return Explanation{.reason = cat(onDisk(stray->path).display(),
                                    " defines that name, and nothing that is linked compiles it"),
-                     .fix = cat("target_sources(", stray->target->name, " PRIVATE \"", stray->path, "\")")};
+                     .fix = targetCommand(*stray->target, "target_sources", path)};
 }
 
 }  // namespace

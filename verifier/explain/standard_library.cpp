@@ -1,5 +1,6 @@
 // Two builds of one function that differ only in the inline namespaces of the standard library.
 #include "explain/causes.h"
+#include "target/system_libraries.h"
 
 namespace linkproof {
 namespace {
@@ -22,16 +23,77 @@ Found twinThatDiffersIn(const Question& question, bool (*trait)(const Name&)) {
                                    [&](const Name& other) { return trait(other) != trait(name); });
 }
 
+/// A return type is no part of a name, so the rest of the image must tell.
+bool isBuiltWithLibcxx(const Image* image) {
+  if (image == nullptr || image->format != Format::Elf) return false;
+  static const Memo<const Image*, bool> known;
+  return known.get(image, [&] {
+    bool found = llvm::any_of(image->dependencies, [](const Dependency& needed) {
+      return inTable("libc++.* libc++_*", needed.name);
+    });
+    image->symbols->forEach([&](const Symbol& symbol) {
+      found = found || symbol.name.contains("St3__1") || symbol.name.contains("St6__ndk1");
+    });
+    return found;
+  });
+}
+
+bool isUserBuiltWithLibcxx(const Question& question) {
+  return isBuiltWithLibcxx(question.loaded) ||
+         (!question.users.empty() && isBuiltWithLibcxx(question.users.front().image));
+}
+
+/// Clang takes -lstdc++ for whichever standard library the link is for, so that flag would change nothing.
+Answer linkedWithLibcxx(const Question& question) {
+  if (question.failed == nullptr || !isStandardCxx(question.raw) || usesLibcxx(question.name()) ||
+      isUserBuiltWithLibcxx(question) || question.users.empty() ||
+      !llvm::is_contained(question.failed->link.driverCommand, "-stdlib=libc++"))
+    return std::nullopt;
+  return Explanation{
+      .reason = cat(question.users.front().name(), " was compiled for libstdc++, and the link is for libc++"),
+      .fix = question.evidence.fixes.get({nullptr, "libc++"}, [&] {
+        return question.failed->fixAtWord(
+            "remove -stdlib=libc++ from the link; or compile everything with it, with Clang",
+            {"-stdlib=libc++"});
+      })};
+}
+
 Answer stdlibMismatch(const Question& question) {
-  const Found twin = twinThatDiffersIn(question, usesLibcxx);
-  if (!twin) return std::nullopt;
-  const auto libraryOf = [](const Name& name) { return usesLibcxx(name) ? "libc++" : "libstdc++"; };
-  const std::string flag = cat("-stdlib=", libraryOf(*twin->name));
-  return Explanation{foundIn(*twin),
-                     cat("this code was compiled for ", libraryOf(question.name()), ", and the library for ",
-                         libraryOf(*twin->name)),
-                     cat(question.advice("target_compile_options", flag, flag),
-                         ", and link with that flag too; or rebuild the library to match")};
+  if (Answer answer = linkedWithLibcxx(question)) return answer;
+  Found twin = twinThatDiffersIn(question, usesLibcxx);
+  bool libraryHasLibcxx = twin && usesLibcxx(*twin->name);
+  if (!twin) {
+    // With libc++, a function that returns a string lacks the tag, as it does with libstdc++'s old ABI.
+    twin = twinThatDiffersIn(question, usesNewAbi);
+    libraryHasLibcxx = usesNewAbi(question.name());
+    if (!twin ||
+        !(libraryHasLibcxx ? isBuiltWithLibcxx(twin->provider->image) : isUserBuiltWithLibcxx(question)))
+      return std::nullopt;
+  }
+  const StringRef theirs = libraryHasLibcxx ? "libc++" : "libstdc++";
+  const StringRef ours = libraryHasLibcxx ? "libstdc++" : "libc++";
+  Explanation explanation{foundIn(*twin),
+                          cat("this code was compiled for ", ours, ", and the library for ", theirs)};
+  const auto switchTo = [](const BuildTarget& target, StringRef library, StringRef otherwise) {
+    const std::string flag = cat("-stdlib=", library);
+    return Fix(cat(targetCommand(target, "target_compile_options", flag).text, " and ",
+                   targetCommand(target, "target_link_options", flag).text, otherwise),
+               &target);
+  };
+  const BuildTarget* library = twin->provider->target;
+  if (libraryHasLibcxx && library != nullptr && library->isCompiled()) {
+    explanation.fix = switchTo(*library, ours, "");
+  } else if (libraryHasLibcxx && question.failed != nullptr && isLinkedByGcc(question.failed->link)) {
+    explanation.fix =
+        cat("use a build of ", fileName(twin->provider->file),
+            " for libstdc++; or compile and link with Clang and -stdlib=libc++, which GCC does not have");
+  } else if (question.compiled() != nullptr) {
+    explanation.fix = switchTo(*question.compiled(), theirs, ", with Clang; or rebuild the library to match");
+  } else {
+    explanation.fix =
+        cat("compile and link with Clang and -stdlib=", theirs, "; or rebuild the library to match");
+  }
+  return explanation;
 }
 
 Answer cxxAbiMismatch(const Question& question) {

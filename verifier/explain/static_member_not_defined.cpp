@@ -22,7 +22,7 @@ Answer staticMemberNotDefined(const Question& question) {
       isStandardCxx(name.raw) || StringRef(name.text).contains(" for ") || !scopeIsClass(question)) {
     return std::nullopt;
   }
-  const BuildTarget* target = question.userTarget != nullptr ? question.userTarget : question.target;
+  const BuildTarget* target = question.compiled();
   const std::string standard = target != nullptr ? target->standard : "";
   Explanation explanation{
       .reason = cat("a static data member is used but never defined",
@@ -45,7 +45,8 @@ const Cause kStaticMemberNotDefined = {
     .name = "static-member-not-defined",
     .meaning =
         "A static data member is used and never defined. A mangled name does not tell a class from a "
-        "namespace, so the scope must have a constructor, vtable or const method at hand, be a template, be "
+        "namespace, so the scope must have a constructor, vtable or const method in the link, be a template, "
+        "be "
         "in an anonymous namespace, or start with a capital.",
     .example = "A `static constexpr int` is passed by reference in C++14.",
     .fix = "Compile as C++17 or later, or define it in one source file.",

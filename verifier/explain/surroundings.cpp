@@ -51,21 +51,7 @@ void addOffPath(const Verdict& verdict, const LoadResult& process, const Node& u
   }
 }
 
-/// Whether it holds the libraries of many packages. `/usr/lib/llvm-19/lib` holds those of one.
-bool isSystemDirectory(const std::string& directory) {
-  const std::string folded = foldedPath(directory);
-  StringRef path = StringRef(folded).substr(folded.find('/'));  // less its drive
-  if (fileName(path).contains("-linux-")) path = parentPath(path);
-  path.consume_front("/usr");
-  return inTable("/lib /lib32 /lib64 /libx32 /lib/gcc/* /lib64/gcc/* /lib/gcc-cross/*", path);
-}
-
 }  // namespace
-
-const BuildTarget* compiledOwner(const Build* build, const std::string& path) {
-  const BuildTarget* owner = build != nullptr && !path.empty() ? build->ownerOf(path) : nullptr;
-  return owner != nullptr && owner->isCompiled() ? owner : nullptr;
-}
 
 const Surroundings::Loaded& Surroundings::loadedIn(const Verdict& verdict, const LoadResult& process) {
   Loaded& loaded = loaded_[&process];
@@ -98,15 +84,16 @@ Evidence::Groups Surroundings::unlinkedIn(const std::vector<Directory>& director
   Evidence::Groups found = {targets_};
   std::set<Place> seen;
   Evidence::Groups last;
-  for (const auto& [place, ofSystem, prefersArchives] : directories) {
+  for (const auto& [place, ofSystem, kinds, holdsFrameworks] : directories) {
     const std::optional<Place>& real = store_.real(place);
     if (!real || !seen.insert(*real).second) continue;
-    Evidence::Groups& groups = directories_[{*real, ofSystem, prefersArchives}];
+    Evidence::Groups& groups = directories_[{*real, ofSystem, kinds, holdsFrameworks}];
     if (groups.empty()) {
       Providers& runtimes = newGroup();
-      if (ofSystem) runtimes.addRuntimes(*real);
+      if (ofSystem && kinds != Providers::Kinds::OnlyArchives) runtimes.addRuntimes(*real);
       Providers& others = newGroup();
-      others.addDirectory(*real, ofSystem, prefersArchives);
+      holdsFrameworks ? others.addFrameworks(*real, index)
+                      : others.addDirectory(*real, ofSystem, kinds, index);
       groups = {&runtimes, &others};
     }
     llvm::append_range(ofSystem ? last : found, groups);
@@ -138,13 +125,20 @@ Evidence Surroundings::ofLoad(const Verdict& verdict, const LoadResult& process,
       if (candidate.route != Route::WorkingDirectory)
         directories.push_back({candidate.place.parent(), candidate.route == Route::System});
     }
+    const Build* build = verdict.deployment.build;
+    if (format_ == Format::MachO && build != nullptr && isAbsolute(build->asked.sysroot)) {
+      directories.push_back({.place = onDisk(joinPath(build->asked.sysroot, "System/Library/Frameworks")),
+                             .ofSystem = true,
+                             .holdsFrameworks = true});
+    }
     return unlinkedIn(directories);
   };
   return {
       index, std::move(missing), {&own, loaded.group, &inputs, loaded.shadowed, &passedOver}, findUnlinked};
 }
 
-Evidence Surroundings::ofLink(const Link& link, std::vector<StringRef> missing) {
+Evidence Surroundings::ofLink(const FailedLink& failed, std::vector<StringRef> missing) {
+  const Link& link = failed.link;
   Providers& inputs = newGroup();
   std::set<std::optional<Place>> withArchives;
   for (const LinkInput& input : link.inputs) {
@@ -158,16 +152,32 @@ Evidence Surroundings::ofLink(const Link& link, std::vector<StringRef> missing) 
   }
   for (const LinkInput& input : link.passedOver) inputs.addFile(input.place, Relation::OtherArch);
 
-  std::vector<Directory> directories;
-  const auto add = [&](const Place& place) {
-    const bool ofSystem = isSystemDirectory(place.path);
-    // What a library that was not found would have given, the system's need not make up for.
-    if (!ofSystem || !link.lacksLibrary)
-      directories.push_back({place, ofSystem, !ofSystem && withArchives.contains(store_.real(place))});
+  const auto findUnlinked = [this, &failed, &link, withArchives] {
+    using enum Providers::Kinds;
+    std::vector<Directory> directories;
+    const auto add = [&](const Place& place) {
+      const bool ofSystem = isSystemDirectory(place.path);
+      const bool prefersArchives = !ofSystem && withArchives.contains(store_.real(place));
+      // What a library that was not found would have given, the system's need not make up for.
+      if (!ofSystem || !link.lacksLibrary)
+        directories.push_back({place, ofSystem,
+                               isStaticLink(link) ? OnlyArchives
+                               : prefersArchives  ? ArchivesFirst
+                                                  : Any});
+    };
+    for (const std::string& directory : link.directories) add(onDisk(directory));
+    for (const LinkInput& input : link.inputs) {
+      if (!StringRef(input.place.path).contains(".framework/")) add(input.place.parent());
+    }
+    for (const IndirectLibrary& library : link.indirect) {
+      if (library.image != nullptr) add(library.place.parent());
+    }
+    for (const std::string& directory : failed.directoriesOfPackages()) add(onDisk(directory));
+    for (const std::string& directory : link.format == Format::MachO ? link.frameworkDirectories : Strings())
+      directories.push_back({.place = onDisk(directory), .ofSystem = true, .holdsFrameworks = true});
+    return unlinkedIn(directories);
   };
-  for (const std::string& directory : link.line.libraryDirectories) add(onDisk(directory));
-  for (const LinkInput& input : link.inputs) add(input.place.parent());
-  return {index, std::move(missing), {&inputs}, [this, directories] { return unlinkedIn(directories); }};
+  return {index, std::move(missing), {&inputs}, findUnlinked};
 }
 
 }  // namespace linkproof

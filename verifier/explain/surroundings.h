@@ -4,7 +4,7 @@
 #include <deque>
 
 #include "explain/evidence.h"
-#include "link/inputs.h"
+#include "explain/failed_link.h"
 #include "verdict/verdict.h"
 
 namespace linkproof {
@@ -17,7 +17,7 @@ class Surroundings {
 
   Evidence ofLoad(const Verdict& verdict, const LoadResult& process, size_t user, const Strings& linkInputs,
                   std::vector<StringRef> missing);
-  Evidence ofLink(const Link& link, std::vector<StringRef> missing);
+  Evidence ofLink(const FailedLink& failed, std::vector<StringRef> missing);
 
   SymbolIndex index;
 
@@ -25,7 +25,8 @@ class Surroundings {
   struct Directory {
     Place place;
     bool ofSystem = false;
-    bool prefersArchives = false;
+    Providers::Kinds kinds = Providers::Kinds::Any;
+    bool holdsFrameworks = false;
     auto operator<=>(const Directory&) const = default;
   };
   struct Loaded {
@@ -47,8 +48,5 @@ class Surroundings {
   std::map<Directory, Evidence::Groups> directories_;
   const Providers* targets_ = nullptr;
 };
-
-/// The target that compiles a file, if one does.
-const BuildTarget* compiledOwner(const Build* build, const std::string& path);
 
 }  // namespace linkproof

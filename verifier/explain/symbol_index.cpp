@@ -1,6 +1,7 @@
 #include "explain/symbol_index.h"
 
 #include "base/parallel.h"
+#include "image/demangle.h"
 
 namespace linkproof {
 namespace {
@@ -15,8 +16,18 @@ SymbolIndex::Entry entryFor(const Image& image, const Symbol& symbol, const Name
 
 }  // namespace
 
+Strings fortranSpellingsOf(StringRef raw) {
+  if (isMangled(raw)) return {};
+  if (raw.ends_with("_")) return {raw.drop_back().str()};
+  return {cat(raw.lower(), "_")};
+}
+
 void SymbolIndex::want(StringRef raw) {
-  wanted_[raw].hash = gnuHash(raw);
+  const auto add = [&](StringRef name) {
+    return wanted_.try_emplace(name, Wanted{gnuHash(name)}).first->first();
+  };
+  asked_.push_back(add(raw));
+  llvm::for_each(fortranSpellingsOf(raw), add);
 }
 
 void SymbolIndex::want(const Name& name) {
@@ -37,6 +48,11 @@ void SymbolIndex::addKeysOf(const Name& name, bool inAnyScope) {
                name.scopes.front() == "std" || llvm::any_of(scope.split('<').first, llvm::isDigit);
   addKey(name.key(), inAnyScope ? "" : keyOf(scope));
   heads_.insert(headOf(format_, name.raw).first);
+  if (!scope.empty()) {
+    llvm::StringSet<>& outer = outerScopes_[name.key()];
+    outer.insert("");
+    if (name.scopes.size() > 1) outer.insert(keyOf(name.scopes[name.scopes.size() - 2]));
+  }
   // Its scope is a class if that has a constructor, a vtable or a const method.
   if (!name.parameters && !scope.empty() && name.special.empty()) {
     addKey(keyOf(scope), "");
@@ -46,8 +62,12 @@ void SymbolIndex::addKeysOf(const Name& name, bool inAnyScope) {
 
 bool SymbolIndex::isNear(Format format, StringRef raw) const {
   const auto [head, scope] = headOf(format, raw);
-  if (!hasAnyHead_ && !head.empty() && !heads_.contains(head) && !dataScopes_.contains(head) &&
-      !(dataScopes_.contains(scope) && raw.ltrim('_').starts_with("ZNK")))
+  const auto [own, inside] = raw.starts_with("?") ? raw.substr(1).split('@') : std::pair(head, scope);
+  if (const auto outer = outerScopes_.find(own);
+      outer != outerScopes_.end() && outer->second.contains(inside.split('@').first))
+    return true;
+  if (!hasAnyHead_ && !heads_.contains("") && !head.empty() && !heads_.contains(head) &&
+      !dataScopes_.contains(head) && !(dataScopes_.contains(scope) && raw.ltrim('_').starts_with("ZNK")))
     return false;
   llvm::SmallVector<const llvm::StringSet<>*, 4> wantedIn;
   forEachKey(format, raw, [&](StringRef key) {
@@ -87,8 +107,8 @@ std::vector<SymbolIndex::Selected> SymbolIndex::selectExact(const Image& image, 
     return found;
   }
   image.symbols->forEach([&](const Symbol& symbol) {
-    if (symbol.defined && wanted_.contains(symbol.name) && (!exportsOnly || image.exports(symbol.name)))
-      found.push_back({symbol, symbol.name.str()});
+    if (symbol.defined && isWanted(symbol.name) && (!exportsOnly || image.exports(symbol.name)))
+      found.push_back({symbol, withoutImportPrefix(symbol.name).str()});
   });
   return found;
 }
@@ -122,7 +142,7 @@ void SymbolIndex::readNear(std::vector<const Image*> images, bool withUses) {
   });
   if (images.empty()) return;
   if (!std::exchange(hasKeys_, true)) {
-    for (const StringRef raw : wanted_.keys()) addKeysOf(nameOf(raw), /*inAnyScope=*/false);
+    for (const StringRef raw : asked_) addKeysOf(nameOf(raw), /*inAnyScope=*/false);
   }
   std::vector<std::vector<Selected>> selected(images.size());
   forEachIndex(images.size(), kImagesPerThread,

@@ -15,6 +15,9 @@ namespace linkproof {
 /// What stays of a name once the difference that a cause looks for is taken out.
 using Form = std::string (*)(const Name&);
 
+/// The names that a Fortran compiler may give to a procedure that C calls `raw`, and the reverse.
+Strings fortranSpellingsOf(StringRef raw);
+
 class SymbolIndex {
  public:
   enum class Depth : uint8_t {
@@ -36,6 +39,10 @@ class SymbolIndex {
   /// All that is wanted comes before the first read.
   void want(StringRef raw);
   void want(const Name& name);
+
+  bool isWanted(StringRef raw) const { return wanted_.contains(withoutImportPrefix(raw)); }
+  /// In the order of asking.
+  const std::vector<StringRef>& wanted() const { return asked_; }
 
   void readExact(std::vector<const Image*> images, Depth depth);
   /// `withUses` also notes the near names that they refer to.
@@ -76,6 +83,11 @@ class SymbolIndex {
     std::vector<const Image*> users;
   };
 
+  /// An import library may define `__imp_x` alone.
+  StringRef withoutImportPrefix(StringRef raw) const {
+    if (format_ == Format::Pe) raw.consume_front("__imp_");
+    return raw;
+  }
   Known& knownAs(Format format, StringRef raw);
   void file(Known& known);
   void addKey(StringRef key, StringRef scope);
@@ -87,12 +99,14 @@ class SymbolIndex {
 
   Format format_;
   llvm::StringMap<Wanted> wanted_;
+  std::vector<StringRef> asked_;
   llvm::StringMap<Known> known_;
   llvm::StringMap<Family> families_;
   llvm::StringMap<llvm::StringSet<>>
       keys_;  ///< each with the scopes that it is wanted in, or with "" for any
   llvm::StringSet<> heads_;
   llvm::StringSet<> dataScopes_;
+  llvm::StringMap<llvm::StringSet<>> outerScopes_;  ///< of each key, where it would be without its qualifier
   bool hasAnyHead_ = false;  ///< a name that a user typed has no symbol to take one from
   bool hasKeys_ = false;
   llvm::StringSet<> classes_;

@@ -15,14 +15,15 @@ namespace {
 constexpr StringRef kOneValue =
     "-B -D -I -MF -MQ -MT -R -Map -Xassembler -Xclang -Xpreprocessor -alias_list -allowable_client -audit "
     "-cache_path_lto -client_name -compatibility_version -current_version -dependency_info -dot "
-    "-dylib_compatibility_version -dylib_current_version -dylib_file -dylib_install_name -dynamic-linker -e "
-    "-entry -exported_symbol -exported_symbols_list -f -final_output -h -headerpad -iframework -image_base "
+    "-dylib_compatibility_version -dylib_current_version -dylib_file -dylib_install_name -dynamic-linker "
+    "-exported_symbol -exported_symbols_list -f -final_output -h -headerpad -iframework -image_base "
     "-include -init -install_name -isystem -lto_library -m -map -mllvm -multiply_defined -object_path_lto "
-    "-order_file -pagezero_size -plugin -read_only_relocs -reexported_symbols_list -rpath -rpath-link "
+    "-oso_prefix "
+    "-order_file -pagezero_size -read_only_relocs -reexported_symbols_list "
     "-sdk_version -soname -stack_size -sub_library -sub_umbrella -u -umbrella -unexported_symbol "
     "-unexported_symbols_list -version-script -y -z --defsym --dependency-file --dynamic-linker "
-    "--dynamic-list --entry --exclude-libs --gcc-toolchain --hash-style --major-image-version "
-    "--minor-image-version --out-implib --output-def --param --retain-symbols-file --rpath --rpath-link "
+    "--dynamic-list --exclude-libs --gcc-toolchain --hash-style --major-image-version "
+    "--minor-image-version --out-implib --output-def --param --retain-symbols-file "
     "--soname --subsystem --undefined --version-script --wrap";
 constexpr StringRef kInputValue =
     "-T --script -bundle_loader -force_load -lazy_library -load_hidden -needed_library -reexport_library "
@@ -103,7 +104,7 @@ class LineParser {
       word_ = words_[next_++];
       if (word_.starts_with(kForOneArch)) {
         readForOneArch();
-      } else if (!readTarget() && !readMode() && !readSkipped()) {
+      } else if (!readTarget() && !readMode() && !readDemand() && !readSkipped()) {
         readInput();
       }
     }
@@ -129,7 +130,8 @@ class LineParser {
   }
 
   void add(LinkItem::Kind kind, StringRef name, bool whole = false) {
-    line_.items.push_back({kind, name.str(), staticOnly_, whole || wholeArchive_, inGroup_ ? groups_ : 0});
+    line_.items.push_back(
+        {kind, name.str(), staticOnly_, whole || wholeArchive_, inGroup_ ? groups_ : 0, {}, asNeeded_});
   }
 
   void setApple(Platform platform, StringRef version) {
@@ -182,6 +184,12 @@ class LineParser {
       staticOnly_ = !inTable("-Bdynamic -dy -call_shared", word_);
     } else if (inTable("--whole-archive -whole-archive --no-whole-archive -no-whole-archive", word_)) {
       wholeArchive_ = !word_.contains("no-");
+    } else if (inTable("--as-needed -as-needed --no-as-needed -no-as-needed", word_)) {
+      asNeeded_ = !word_.contains("no-");
+    } else if (word_ == "--push-state") {
+      states_.emplace_back(staticOnly_, wholeArchive_, asNeeded_);
+    } else if (word_ == "--pop-state" && !states_.empty()) {
+      std::tie(staticOnly_, wholeArchive_, asNeeded_) = states_.pop_back_val();
     } else if (inTable("--start-group -( --end-group -)", word_)) {
       inGroup_ = inTable("--start-group -(", word_);
       ++groups_;
@@ -195,11 +203,39 @@ class LineParser {
       if (word_ == "-z") take();
     } else if (inTable("-r --unresolved-symbols=ignore-* --warn-unresolved-symbols", word_)) {
       if (!word_.ends_with("shared-libs")) line_.allowsUndefined = true;
+      if (!word_.ends_with("object-files")) line_.checksLibraries = false;
     } else if (option("-undefined")) {
       line_.allowsUndefined = value_ != "error";
     } else if (option("-U")) {
       line_.mayStayUndefined.push_back(value_.str());
     } else {
+      return false;
+    }
+    return true;
+  }
+
+  /// The options that decide what else the link fails on.
+  bool readDemand() {
+    if (!word_.starts_with("-")) return false;
+    if (inTable("--allow-shlib-undefined --no-allow-shlib-undefined", word_)) {
+      line_.checksLibraries = word_.contains("no-");
+    } else if (inTable("--allow-multiple-definition -zmuldefs", word_) ||
+               (word_ == "-z" && next_ < words_.size() && words_[next_] == "muldefs")) {
+      line_.allowsDuplicates = true;
+      if (word_ == "-z") take();
+    } else if (inTable("-pie --pie -no-pie --no-pie", word_)) {
+      line_.positionIndependent = !word_.contains("no-");
+    } else if (option("-e") || option("-entry") || option("--entry", "--entry=")) {
+      line_.entry = value_;
+    } else if (option("-plugin") || option("--plugin", "--plugin=")) {
+      line_.plugins.push_back(value_.str());
+    } else if (option("-rpath", "-rpath=") || option("--rpath", "--rpath=") ||
+               option("-rpath-link", "-rpath-link=") || option("--rpath-link", "--rpath-link=")) {
+      for (const StringRef directory : piecesOf(value_, ':')) line_.runPaths.push_back(directory.str());
+    } else {
+      line_.bindsLocally =
+          line_.bindsLocally ||
+          inTable("Bsymbolic* version-script* dynamic-list* exclude-libs*", word_.ltrim('-'));
       return false;
     }
     return true;
@@ -262,7 +298,7 @@ class LineParser {
     } else if (!inTable("-ld_classic -ld_new -ld64", word_) &&
                (option("-l", "-l") || option("--library", "--library="))) {
       add(LinkItem::Kind::Library, value_);
-    } else if (inTable(kSourceNames, word_) && !word_.starts_with("-")) {
+    } else if (namesSource(word_)) {
       line_.hasSources = true;
     } else if (!word_.empty() && !word_.starts_with("-")) {
       add(LinkItem::Kind::File, word_);
@@ -280,7 +316,9 @@ class LineParser {
   bool changesWordSize_ = false;
   bool staticOnly_ = false;
   bool wholeArchive_ = false;
+  bool asNeeded_ = false;
   bool inGroup_ = false;
+  llvm::SmallVector<std::tuple<bool, bool, bool>> states_;
 };
 
 /// `g++` for `/usr/bin/g++-12`, `aarch64-linux-gnu-g++` for `aarch64-linux-gnu-g++-posix.exe`.
@@ -317,6 +355,10 @@ std::optional<size_t> findDriver(const Strings& command) {
 
 bool showsItsCommands(StringRef compiler) {
   return programName(compiler) != "cl";
+}
+
+bool namesSource(StringRef word) {
+  return inTable(kSourceNames, word) && !word.starts_with("-");
 }
 
 Strings splitWords(StringRef text) {

@@ -15,6 +15,7 @@ struct LinkItem {
   bool wholeArchive = false;
   size_t group = 0;   ///< archives of one nonzero group are searched again and again
   StringRef onlyFor;  ///< the slice that -Xarch_ gives it to
+  bool asNeeded = false;
 };
 
 struct LinkLine {
@@ -32,6 +33,14 @@ struct LinkLine {
   bool loadsAllMembers = false;
   std::optional<bool> allowsUndefined;  ///< if an option says
   Strings mayStayUndefined;
+  bool checksLibraries = true;  ///< what a program's shared libraries import must be defined too
+  bool allowsDuplicates = false;
+  bool positionIndependent = false;  ///< a program that is linked with -pie
+  bool bindsLocally = false;         ///< an option may keep other libraries from replacing its symbols
+  std::string entry;
+  std::string subsystem;
+  Strings runPaths;  ///< and the directories of -rpath-link
+  Strings plugins;
   bool hasSources = false;  ///< the command also compiles, so not every symbol can be seen
 
   bool microsoft = false;  ///< it is for link.exe or lld-link
@@ -56,6 +65,9 @@ bool isLinker(StringRef program);
 
 /// Whether a compiler driver answers `-###` with the commands that it would run.
 bool showsItsCommands(StringRef compiler);
+
+/// Whether a word of a compiler's command is a source file.
+bool namesSource(StringRef word);
 
 /// Splits text into words as a response file's reader does.
 Strings splitWords(StringRef text);

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/limits.h"
+#include "image/lto.h"
 #include "link/microsoft_line.h"
 
 namespace linkproof {
@@ -15,14 +16,16 @@ constexpr size_t kScriptGroups = size_t{1} << 20;  // numbered apart from the co
 
 /// The first object shows what the compiler made, whatever the command leaves unsaid.
 const Image* firstObject(const LinkLine& line, const Store& store) {
+  const Image* bitcode = nullptr;
   for (const LinkItem& item : line.items) {
     if (item.kind != LinkItem::Kind::File) continue;
     const Binary& binary = store.open(onDisk(item.name)).binary;
     if (binary.archive || binary.images.empty()) continue;
     const Image& image = binary.images.front();
     if (image.kind == ImageKind::Object && !image.arch.empty()) return &image;
+    if (bitcode == nullptr && isBitcode(image.bytes)) bitcode = &image;
   }
-  return nullptr;
+  return bitcode;
 }
 
 class InputFinder {
@@ -44,21 +47,24 @@ class InputFinder {
     frameworkDirectories_ = link.line.frameworkDirectories;
     if (!sysroot.empty()) {
       libraryDirectories_.push_back(joinPath(sysroot, "usr/lib"));
+      frameworkDirectories_.push_back(joinPath(sysroot, "Library/Frameworks"));
       frameworkDirectories_.push_back(joinPath(sysroot, "System/Library/Frameworks"));
     }
     indexDirectories();
   }
 
   void add(const LinkItem& item, size_t depth) {
+    const size_t passedOver = link_.passedOver.size();
     const std::optional<Place> place = item.kind == LinkItem::Kind::File ? onDisk(item.name) : search(item);
     const File* file = place ? &store_.open(*place) : nullptr;
     if (file == nullptr || file->state == File::State::Absent) {
       link_.notFound.push_back(cat(item.kind == LinkItem::Kind::Library ? "-l" : "", item.name));
+      if (link_.passedOver.size() == passedOver) link_.missing.push_back(item);
     } else if (file->state == File::State::NoBinary) {
-      if (!link_.line.microsoft) addScript(*place, item, depth);
+      addScript(*place, item, depth);
     } else if (file->state != File::State::NotAFile) {
-      link_.inputs.push_back(
-          {*place, file, item.wholeArchive || link_.line.loadsAllMembers, item.group, item.onlyFor});
+      link_.inputs.push_back({*place, file, item.wholeArchive || link_.line.loadsAllMembers, item.group,
+                              item.onlyFor, item.asNeeded, item.staticOnly});
     }
   }
 
@@ -79,20 +85,6 @@ class InputFinder {
   }
 
  private:
-  Strings fileNames(const LinkItem& item) const {
-    const std::string& name = item.name;
-    if (item.kind == LinkItem::Kind::Framework)
-      return {cat(name, ".framework/", name, ".tbd"), cat(name, ".framework/", name)};
-    if (name.starts_with(":")) return {name.substr(1)};
-    const std::string archive = cat("lib", name, ".a");
-    if (item.staticOnly) return {archive};
-    if (link_.format == Format::MachO)
-      return {cat("lib", name, ".tbd"), cat("lib", name, ".dylib"), cat("lib", name, ".so"), archive};
-    if (link_.format == Format::Elf) return {cat("lib", name, ".so"), archive};
-    return {cat("lib", name, ".dll.a"), cat(name, ".dll.a"),      archive,
-            cat(name, ".lib"),          cat("lib", name, ".dll"), cat(name, ".dll")};
-  }
-
   /// Where there are many directories and many names, each directory is listed once.
   void indexDirectories() {
     constexpr size_t kWorthListing = 2000;
@@ -112,7 +104,7 @@ class InputFinder {
     if (item.kind == LinkItem::Kind::Framework) return frameworkDirectories_;
     if (!isIndexed_ || StringRef(item.name).contains('/')) return libraryDirectories_;
     std::set<size_t> indices = unlisted_;
-    for (const StringRef name : fileNames(item)) {
+    for (const StringRef name : fileNamesFor(item, link_.format)) {
       for (const size_t index : holders_.lookup(name.lower())) indices.insert(index);
     }
     Strings directories;
@@ -125,7 +117,7 @@ class InputFinder {
   std::optional<Place> search(const LinkItem& item) const {
     std::optional<Place> incompatible;
     for (const std::string& directory : directoriesFor(item)) {
-      for (const std::string& name : fileNames(item)) {
+      for (const std::string& name : fileNamesFor(item, link_.format)) {
         Place place = onDisk(joinPath(directory, name));
         const File& file = store_.open(place);
         if (file.state == File::State::Absent || file.state == File::State::NotAFile) continue;
@@ -143,13 +135,15 @@ class InputFinder {
   }
 
   void addScript(const Place& script, const LinkItem& origin, size_t depth) {
-    if (depth == limits::kIncludeDepth || scripts_.size() > limits::kIncludedFiles ||
-        !scripts_.insert(&store_.open(script)).second)
+    const File* file = &store_.open(script);
+    if (depth == limits::kIncludeDepth || ++scriptsRead_ > limits::kIncludedFiles ||
+        !open_.insert(file).second)
       return;
-    const size_t group = origin.group != 0 ? origin.group : kScriptGroups + scripts_.size();
-    for (LinkItem item : parseLinkerScript(readText(script).value_or(""))) {
-      item.group = group;
-      item.staticOnly = origin.staticOnly;
+    const size_t group = origin.group != 0 ? origin.group : kScriptGroups + scriptsRead_;
+    const std::vector<LinkItem> items =
+        parseLinkerScript(link_.line.microsoft ? "" : readText(script).value_or(""));
+    if (items.empty()) link_.notBinaries.push_back(script);
+    for (LinkItem item : items) {
       if (item.kind == LinkItem::Kind::File) {
         const std::string& sysroot = link_.line.sysroot;
         const std::string beside = (script.parent() / item.name).path;
@@ -158,24 +152,43 @@ class InputFinder {
         } else if (disk().status(beside).type == EntryType::File) {
           item.name = beside;
         } else if (disk().status(item.name).type != EntryType::File) {
-          item = {LinkItem::Kind::Library, cat(":", item.name), false, false, group};
+          item = {.kind = LinkItem::Kind::Library, .name = cat(":", item.name), .asNeeded = item.asNeeded};
         }
       }
+      item.group = group;
+      item.staticOnly = origin.staticOnly;
+      item.asNeeded = item.asNeeded || origin.asNeeded;
       add(item, depth + 1);
     }
+    open_.erase(file);
   }
 
   Link& link_;
   const Store& store_;
-  Strings libraryDirectories_;
-  Strings frameworkDirectories_;
+  Strings& libraryDirectories_ = link_.directories;
+  Strings& frameworkDirectories_ = link_.frameworkDirectories;
   bool isIndexed_ = false;
   llvm::StringMap<std::vector<size_t>> holders_;  ///< of each file name, in lower case
   std::set<size_t> unlisted_;
-  std::set<const File*> scripts_;
+  std::set<const File*> open_;  ///< the scripts that are being read
+  size_t scriptsRead_ = 0;
 };
 
 }  // namespace
+
+Strings fileNamesFor(const LinkItem& item, Format format) {
+  const std::string& name = item.name;
+  if (item.kind == LinkItem::Kind::Framework)
+    return {cat(name, ".framework/", name, ".tbd"), cat(name, ".framework/", name)};
+  if (name.starts_with(":")) return {name.substr(1)};
+  const std::string archive = cat("lib", name, ".a");
+  if (item.staticOnly) return format == Format::Pe ? Strings{archive, cat(name, ".lib")} : Strings{archive};
+  if (format == Format::MachO)
+    return {cat("lib", name, ".tbd"), cat("lib", name, ".dylib"), cat("lib", name, ".so"), archive};
+  if (format == Format::Elf) return {cat("lib", name, ".so"), archive};
+  return {cat("lib", name, ".dll.a"), cat(name, ".dll.a"),      archive,
+          cat(name, ".lib"),          cat("lib", name, ".dll"), cat(name, ".dll")};
+}
 
 std::vector<LinkItem> parseLinkerScript(StringRef text) {
   std::vector<LinkItem> items;
@@ -196,7 +209,9 @@ std::vector<LinkItem> parseLinkerScript(StringRef text) {
       if (depth > 0) --depth;
     } else if (depth > 0 && word != "AS_NEEDED") {
       const bool library = word.consume_front("-l");
-      items.push_back({library ? LinkItem::Kind::Library : LinkItem::Kind::File, word.str()});
+      items.push_back({.kind = library ? LinkItem::Kind::Library : LinkItem::Kind::File,
+                       .name = word.str(),
+                       .asNeeded = depth > 1});
     }
     previous = word;
   }
@@ -208,7 +223,7 @@ Link findInputs(LinkLine line, const LinkDefaults& defaults, const Store& store)
   Link link;
   link.format = line.format.value_or(object != nullptr ? object->format : Format::Elf);
   link.arches = line.arches.empty() ? defaults.arches : line.arches;
-  if (link.arches.empty() && object != nullptr) link.arches = {object->arch.str()};
+  if (link.arches.empty() && object != nullptr && !object->arch.empty()) link.arches = {object->arch.str()};
   if (line.mixesArches) link.arches.clear();
   // The SDK can make a simulator's link of a command that reads like a device's. The objects know.
   if (link.format == Format::MachO)

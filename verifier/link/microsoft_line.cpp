@@ -44,6 +44,11 @@ void readLinkerOption(StringRef word, LinkLine& line) {
     line.droppedDefaults.push_back(value.empty() ? "*" : microsoftInput(value.lower()).name);
   } else if (name == "force") {
     if (value.empty() || value.equals_insensitive("unresolved")) line.allowsUndefined = true;
+    if (value.empty() || value.equals_insensitive("multiple")) line.allowsDuplicates = true;
+  } else if (name == "entry") {
+    line.entry = value;
+  } else if (name == "subsystem") {
+    line.subsystem = value.split(',').first.lower();
   }
 }
 

@@ -2,8 +2,12 @@
 
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Process.h>
 
+#include "explain/advice.h"
 #include "explain/explain.h"
+#include "image/lto.h"
+#include "link/compile_again.h"
 #include "link/execute.h"
 #include "rules/link/link_inputs.h"
 #include "rules/rules.h"
@@ -68,43 +72,117 @@ Findings explainByLibraries(const Session& session, const Link& link) {
   return findings;
 }
 
-}  // namespace
+/// Whether all the places that a Microsoft linker searches are known. lld-link can find Visual Studio by
+/// itself.
+bool showsItsDirectories(const Link& link) {
+  const auto namesSdk = [](StringRef word) {
+    return inTable("winsysroot* vctoolsdir* winsdkdir*", word.substr(1).lower());
+  };
+  return linkerOf(link) != Linker::Lld ||
+         (llvm::none_of(link.driverCommand, namesSdk) && (!kOnWindows || sys::Process::GetEnv("LIB")));
+}
 
-Findings explainFailure(const Session& session, const Link& asGiven, const std::string& user) {
-  std::vector<Link> links;
-  for (const Strings& command : linkerCommands(session.options.linkCommand)) {
-    std::optional<LinkLine> line = llvm::expectedToOptional(parseLinkLine(command, readResponseFile));
-    if (!line) continue;
-    line->output = asGiven.line.output;
-    if (!asGiven.line.linker.empty()) line->linker = asGiven.line.linker;
-    line->format = asGiven.format;
-    line->hasSources = asGiven.line.hasSources;
-    // GCC passes its inputs on in a response file of its own, which is gone by now.
-    if (llvm::any_of(line->items, [](const LinkItem& item) { return item.name.starts_with("@"); })) {
-      llvm::erase_if(line->items, [](const LinkItem& item) { return item.name.starts_with("@"); });
-      line->items.insert(line->items.begin(), asGiven.line.items.begin(), asGiven.line.items.end());
-      llvm::append_range(line->libraryDirectories, asGiven.line.libraryDirectories);
-      if (!line->allowsUndefined) line->allowsUndefined = asGiven.line.allowsUndefined;
-    }
-    Link& link = links.emplace_back(findInputs(std::move(*line), {.arches = asGiven.arches}, session.store));
-    link.lacksLibrary = llvm::any_of(link.notFound, [](StringRef name) { return name.starts_with("-l"); });
+Link asTheLinkerSawIt(LinkLine line, const Link& asGiven, const Session& session) {
+  line.output = asGiven.line.output;
+  if (!asGiven.line.linker.empty()) line.linker = asGiven.line.linker;
+  line.format = asGiven.format;
+  line.hasSources = asGiven.line.hasSources;
+  // GCC passes its inputs on in a response file of its own, which is gone by now.
+  const auto isResponseFile = [](const LinkItem& item) { return item.name.starts_with("@"); };
+  if (llvm::any_of(line.items, isResponseFile)) {
+    const auto at = llvm::find_if(llvm::reverse(line.items), isResponseFile);
+    std::vector<LinkItem> items = asGiven.line.items;
+    for (LinkItem& item : items) item.staticOnly = item.staticOnly || at->staticOnly;
+    line.items.insert(at.base(), items.begin(), items.end());
+    llvm::erase_if(line.items, isResponseFile);
+    line.libraryDirectories.insert(line.libraryDirectories.begin(), asGiven.line.libraryDirectories.begin(),
+                                   asGiven.line.libraryDirectories.end());
+    llvm::append_range(line.runPaths, asGiven.line.runPaths);
+    if (!line.allowsUndefined) line.allowsUndefined = asGiven.line.allowsUndefined;
+    line.allowsDuplicates = line.allowsDuplicates || asGiven.line.allowsDuplicates;
+    line.checksLibraries = line.checksLibraries && asGiven.line.checksLibraries;
+    line.bindsLocally = line.bindsLocally || asGiven.line.bindsLocally;
   }
-  if (links.empty()) links.emplace_back(asGiven).notFound.emplace_back("the compiler's own libraries");
+  Link outline{.line = {.sysroot = line.sysroot, .linker = line.linker, .microsoft = line.microsoft},
+               .format = asGiven.format,
+               .arches = asGiven.arches};
+  for (const LinkInput& input : asGiven.inputs) {
+    const StringRef arch = input.file->ok() ? bitcodeArch(input.file->buffers.front()->getBuffer()) : "";
+    if (outline.arches.empty() && !arch.empty()) outline.arches = {arch.str()};
+  }
+  Link link = findInputs(std::move(line), {outline.arches, builtInDirectories(outline)}, session.store);
+  link.lacksLibrary = llvm::any_of(link.notFound, [](StringRef name) { return name.starts_with("-l"); });
+  // A compiler may leave a file that is not there out of its linker's command.
+  for (const LinkItem& item : asGiven.missing) {
+    const auto isSame = [&](const LinkItem& other) { return other.name == item.name; };
+    if (item.kind == LinkItem::Kind::File && llvm::none_of(link.missing, isSame))
+      link.missing.push_back(item);
+  }
+  return link;
+}
 
-  Findings findings;
+std::vector<Link> linksBehind(const Strings& driverCommand, const Link& asGiven, const Session& session) {
+  std::vector<Link> links;
+  for (const Strings& command : linkerCommands(driverCommand)) {
+    if (std::optional<LinkLine> line = llvm::expectedToOptional(parseLinkLine(command, readResponseFile)))
+      links.push_back(asTheLinkerSawIt(std::move(*line), asGiven, session));
+  }
+  const bool isKnown = !links.empty();
+  if (!isKnown) links.emplace_back(asGiven).notFound.emplace_back(kCompilersOwnLibraries);
   for (Link& link : links) {
+    link.driverCommand = driverCommand;
+    const bool knowsDirectories = link.line.microsoft ? showsItsDirectories(link) : isKnown;
+    // A word that is not named as an input is the value of some option, and a compiler's own objects are
+    // gone.
+    llvm::erase_if(link.missing, [&](const LinkItem& item) {
+      if (item.kind != LinkItem::Kind::File) return !knowsDirectories;
+      return libraryNameOf(item.name).empty() && (link.line.hasSources || !inTable("*.o *.obj", item.name));
+    });
+  }
+  return links;
+}
+
+Findings explainLinks(const std::vector<Link>& links, const Session& session, const std::string& user) {
+  Findings findings;
+  for (const Link& link : links) {
     // A library that exists only for another CPU is why -l found nothing.
     Link passedOver = link;
     passedOver.inputs = link.passedOver;
     llvm::move(checkLinkInputs(passedOver, user, session.buildOrNull()), std::back_inserter(findings));
     llvm::move(explainLinkFailure(link, user, session.buildOrNull(), session.store),
                std::back_inserter(findings));
-    if (findings.empty()) findings = explainByLibraries(session, link);
+    // What a library of this build lacks is told best by loading it.
+    const auto isOfLibrary = [](const Finding& finding) {
+      return finding.rule == &kSymbolUnresolved && !finding.aspect.empty();
+    };
+    if (Findings own = llvm::all_of(findings, isOfLibrary) ? explainByLibraries(session, link) : Findings();
+        !own.empty())
+      findings = std::move(own);
   }
   llvm::erase_if(findings, [&](const Finding& finding) {
-    return session.policy.allows(finding.rawSymbol) && !finding.rawSymbol.empty();
+    return session.policy.allows(finding.rawSymbol) && finding.rule == &kSymbolUnresolved;
   });
   return findings;
+}
+
+}  // namespace
+
+Findings explainFailure(const Session& session, const Link& asGiven, const std::string& user) {
+  const Strings& given = session.options.linkCommand;
+  if (!asGiven.line.hasSources || asGiven.line.microsoft)
+    return explainLinks(linksBehind(given, asGiven, session), session, user);
+  const Recompilation objects(given);
+  std::optional<LinkLine> line = llvm::expectedToOptional(parseLinkLine(objects.command(), readResponseFile));
+  if (!line) return {};
+  const Link link = findInputs(std::move(*line), {.arches = asGiven.arches}, session.store);
+  return explainLinks(linksBehind(objects.command(), link, session), session, user);
+}
+
+std::string withoutCause(const Link& link, const std::string& user) {
+  return cat(
+      "the cause of the failed link of ", user, " was not found. LinkProof searched its ",
+      counted(link.inputs.size(), "input"),
+      " for missing libraries, undefined and duplicate symbols, and code that cannot be linked together");
 }
 
 void foldIntoInputs(Findings& findings) {
