@@ -3,7 +3,8 @@
 #include <map>
 #include <random>
 
-#include "base/text.h"
+#include "base/path.h"
+#include "cmake/applying_fixes.h"
 #include "support/real_projects.h"
 
 namespace linkproof {
@@ -41,7 +42,21 @@ grep '\.so' plain/outputs.txt | while read -r target output; do
   { comm -12 imported.txt exported.txt; comm -13 imported.txt exported.txt | head -2; } | sed "s/^/hide|$target|/"
 done; cat plain/mutations.txt)sh";
 
-class Mutants : public WithRealProjects {
+struct LinkKind {
+  StringRef name;
+  StringRef madeFrom;  ///< the kind of line in mutations.txt that gives its target and item
+  size_t perProject;
+  StringRef line;
+  Strings rightCauses;
+};
+
+constexpr const char* kBuildAndLoad = R"sh(
+cmake --build gated
+while read -r _ output; do
+  [[ $output == *.dll || $output == *.exe ]] || ! ldd -r "$output" 2>&1 | grep -E 'not found|undefined symbol'
+done <gated/outputs.txt)sh";
+
+class Mutants : public ApplyingFixes<WithRealProjects> {
  protected:
   struct Tally {
     size_t mutants = 0;
@@ -59,7 +74,82 @@ class Mutants : public WithRealProjects {
     EXPECT_EQ(tallies_.size(), 5U);
   }
 
+  /// These are lines added to the project's own code. Each fix is applied as printed, and must give a sound
+  /// build.
+  void breakLinks(const std::vector<std::string>& names, const std::string& options,
+                  llvm::ArrayRef<LinkKind> kinds) {
+    for (const SourcePackage& package : sourcePackages(names)) {
+      unpack(package);
+      ASSERT_THAT(
+          there(cat(
+              "rm -rf gated; ", configuring(package), options, verifyAll(),
+              R"(-G Ninja -B gated "-DCMAKE_PROJECT_INCLUDE=$SOURCE_DIR/tests/peers/Mutate.cmake"; cmake --build gated)")),
+          AllOf(Exits(0), Lacks("error[")));
+      const std::string offered = there("cat gated/mutations.txt").output;
+      std::mt19937 random(setting("LINKPROOF_TEST_SEED", 1));
+      for (const LinkKind& kind : kinds) {
+        std::vector<StringRef> mutations = lines(offered);
+        llvm::erase_if(mutations, [&](StringRef line) {
+          return !line.starts_with(cat(kind.madeFrom, "|")) ||
+                 (kind.name == "typo" && line.find_first_of("/:$") != StringRef::npos) || line.contains("|-");
+        });
+        for (size_t tried = 0; tried < kind.perProject && !mutations.empty(); ++tried) {
+          std::swap(mutations[random() % mutations.size()], mutations.back());
+          const auto [target, item] = mutations.back().split('|').second.split('|');
+          const StringRef directory =
+              StringRef(offered).split(cat("directory|", target, "|")).second.split('\n').first;
+          there("rm -rf pristine; cp -a source pristine");
+          tryLinkMutant(kind, target.str(), item.str(), cat(directory, "/CMakeLists.txt"));
+          there("cd pristine; find . -name CMakeLists.txt -exec cp {} ../source/{} ';'");
+          mutations.pop_back();
+        }
+      }
+    }
+    Tally all;
+    for (const auto& [kind, tally] : tallies_) {
+      std::cout << kind << ": " << tally.mutants << " mutants, " << tally.broken << " broken, "
+                << tally.rightCause << " with the right cause\n";
+      EXPECT_GT(tally.broken, 0U) << kind;
+      all = {0, all.broken + tally.broken, all.rightCause + tally.rightCause};
+    }
+    EXPECT_GE(all.rightCause * 100, all.broken * 95);
+  }
+
  private:
+  void tryLinkMutant(const LinkKind& kind, const std::string& target, const std::string& item,
+                     const std::string& file) {
+    const auto add = [&](const std::string& line) {
+      there(cat("cat >>", file, " <<'END'\n\n", line, "\nEND"));
+    };
+    std::string line = kind.line.str();
+    for (const auto& [mark, value] : {std::pair("<target>", target), std::pair("<item>", item),
+                                      std::pair("<typo>", item + StringRef(item).take_back().str())})
+      line = llvm::join(llvm::split(line, mark), value);
+    add(line);
+    const Result gate = there("cmake --build gated");
+    Tally& tally = tallies_[kind.name.str()];
+    ++tally.mutants;
+    if (gate.status == 0) return;
+    ++tally.broken;
+    if (llvm::any_of(kind.rightCauses,
+                     [&](StringRef cause) { return StringRef(detailOf(gate, "cause")).ends_with(cause); })) {
+      ++tally.rightCause;
+    } else {
+      std::cout << "without the right cause: " << line << "\n"
+                << StringRef(gate.output).take_back(1500).str();
+    }
+    const std::string fix = detailOf(gate, "fix");
+    if (fix.empty()) return;
+    // A project may list its sources through variables and globs, which no edit of one line reaches.
+    if (fix == cat("remove ", fileName(item), " from the sources of target ", target)) {
+      add(cat("mutate_remove(", target, " SOURCES \"", item, "\")"));
+    } else {
+      EXPECT_TRUE(applyToFiles(gate, work_ + "/gated")) << line << "\n" << fix;
+    }
+    EXPECT_THAT(there(kBuildAndLoad), AllOf(Exits(0), Lacks("error["))) << "a wrong fix: " << line << "\n"
+                                                                        << fix;
+  }
+
   void mutateOne(const SourcePackage& package, const std::string& options) {
     unpack(package);
     const std::string common =
@@ -123,6 +213,46 @@ TEST_F(Mutants, OfCompressorsAndCodecs) {
 TEST_F(Mutants, OfParsers) {
   mutate({"cjson", "expat", "gflags", "jansson", "libyaml", "tinyxml2", "yaml-cpp"},
          "-DCMAKE_NONE_POSTFIX=-mutant ");
+}
+
+std::vector<LinkKind> linkKinds() {
+  return {{"duplicate", "source", 3, R"(mutate_duplicate(<target> "<item>"))", {"[source-compiled-twice]"}},
+          {"typo",
+           "link",
+           3,
+           "mutate_remove(<target> LINK_LIBRARIES <item>)\nmutate_remove(<target> INTERFACE_LINK_LIBRARIES "
+           "<item>)\n"
+           "if(TARGET <item>)\ntarget_include_directories(<target> PRIVATE "
+           "$<TARGET_PROPERTY:<item>,INTERFACE_INCLUDE_DIRECTORIES>)\nendif()\n"
+           "set_property(TARGET <target> APPEND PROPERTY LINK_LIBRARIES <typo>)",
+           {"[library-name-wrong]", "[library-not-needed]"}},
+          {"pic",
+           "source",
+           2,
+           "set_target_properties(<target> PROPERTIES POSITION_INDEPENDENT_CODE OFF)",
+           {"[not-position-independent]"}},
+          {"lto",
+           "source",
+           3,
+           "mutate_remove(<target> SOURCES \"<item>\")\ntarget_compile_options(<target> PRIVATE -flto)\n"
+           "target_link_options(<target> PRIVATE -flto LINKER:--no-undefined)",
+           {"[source-not-compiled]", "[main-missing]"}}};
+}
+
+TEST_F(Mutants, WhoseLinksFailWithGcc) {
+  breakLinks({"brotli", "cjson", "expat", "libyaml"}, "-DCMAKE_NONE_POSTFIX=-mutant ", linkKinds());
+}
+
+TEST_F(Mutants, WhoseLinksFailWithClangAndLld) {
+  breakLinks({"gflags", "jansson", "libyaml", "lz4"},
+             "-DCMAKE_NONE_POSTFIX=-mutant -DCMAKE_C_COMPILER=clang-19 -DCMAKE_CXX_COMPILER=clang++-19 "
+             "-DCMAKE_{EXE,SHARED}_LINKER_FLAGS=-fuse-ld=lld ",
+             linkKinds());
+}
+
+TEST_F(Mutants, WhoseLinksFailWithMinGw) {
+  breakLinks({"libyaml"}, kMinGw,
+             {{"export", "source", 8, R"(mutate_drop_exports(<target> "<item>"))", {"[hidden-visibility]"}}});
 }
 
 }  // namespace
