@@ -127,15 +127,29 @@ library_pairs() {
   arguments=(link -- ../ld main.o @line)
 }
 
+duplicates() {
+  seq -f 'int v%g;' $(($1 * 1000)) >all.h
+  echo '#include "all.h"' | tee a.c >b.c
+  gcc -c a.c b.c
+  arguments=(link -- ../ld a.o b.o)
+}
+
+duplicated_objects() {
+  obj template.o 'int vNNNNN = 1, vMMMMM = 1;'
+  copies $(($1 * 200)) template.o objects/NNNNN.o
+  printf '%s\n' objects/*.o >line
+  arguments=(link -- ../ld @line)
+}
+
 # Here the peer is the same work at ten times the size.
 failing_growth() {
   local kind size arguments commands memory
-  for kind in ${KINDS:-methods overloads unbuilt_targets reversed_archive chained_libraries named_libraries plugins chained_dylibs library_pairs}; do
+  for kind in ${KINDS:-methods overloads unbuilt_targets reversed_archive chained_libraries named_libraries plugins chained_dylibs library_pairs duplicates duplicated_objects}; do
     commands=() memory=()
     for size in 1 10; do
       mkdir -p "$kind/$size" && ln -sf /bin/false "$kind/ld" && cd "$kind/$size" || exit
       "$kind" $size
-      expect 'fix ' linkproof "${arguments[@]}"
+      expect 'error[' linkproof "${arguments[@]}"
       commands+=("env -C $PWD linkproof ${arguments[*]}")
       memory+=("$(peak_megabytes linkproof "${arguments[@]}" 2>/dev/null) MB")
       cd ../..
