@@ -84,9 +84,10 @@ std::vector<InputFault> findInputFaults(const FailedLink& failed) {
 Fix Question::addLibrary(const std::string& file, const BuildTarget* user) const {
   if (user == nullptr) user = target;
   const Link* link = failed != nullptr ? &failed->link : nullptr;
-  // Only GNU ld keeps a library for another library's sake.
-  const bool mayBeDropped =
-      undefined != nullptr && undefined->ofLibrary && linkerOf(*link) != Linker::Gnu && !file.ends_with(".a");
+  // Only GNU ld keeps a library for another library's sake, and not if that one names it already.
+  const auto isNamed = [&](const IndirectLibrary& other) { return other.name == fileName(file); };
+  const bool mayBeDropped = undefined != nullptr && undefined->ofLibrary && !file.ends_with(".a") &&
+                            (linkerOf(*link) != Linker::Gnu || llvm::any_of(link->indirect, isNamed));
   const auto kept = [&](const std::string& item) { return mayBeDropped ? notAsNeeded(item) : item; };
   return evidence.fixes.get({user, kept(file)}, [&] {
     if (user != nullptr) {

@@ -82,7 +82,8 @@ bool showsItsDirectories(const Link& link) {
          (llvm::none_of(link.driverCommand, namesSdk) && (!kOnWindows || sys::Process::GetEnv("LIB")));
 }
 
-Link asTheLinkerSawIt(LinkLine line, const Link& asGiven, const Session& session) {
+Link asTheLinkerSawIt(LinkLine line, bool hasBuiltInDirectories, const Link& asGiven,
+                      const Session& session) {
   line.output = asGiven.line.output;
   if (!asGiven.line.linker.empty()) line.linker = asGiven.line.linker;
   line.format = asGiven.format;
@@ -110,7 +111,9 @@ Link asTheLinkerSawIt(LinkLine line, const Link& asGiven, const Session& session
     const StringRef arch = input.file->ok() ? bitcodeArch(input.file->buffers.front()->getBuffer()) : "";
     if (outline.arches.empty() && !arch.empty()) outline.arches = {arch.str()};
   }
-  Link link = findInputs(std::move(line), {outline.arches, builtInDirectories(outline)}, session.store);
+  Link link = findInputs(std::move(line),
+                         {outline.arches, hasBuiltInDirectories ? builtInDirectories(outline) : Strings()},
+                         session.store);
   link.lacksLibrary = llvm::any_of(link.notFound, [](StringRef name) { return name.starts_with("-l"); });
   // A compiler may leave a file that is not there out of its linker's command.
   for (const LinkItem& item : asGiven.missing) {
@@ -125,7 +128,8 @@ std::vector<Link> linksBehind(const Strings& driverCommand, const Link& asGiven,
   std::vector<Link> links;
   for (const Strings& command : linkerCommands(driverCommand)) {
     if (std::optional<LinkLine> line = llvm::expectedToOptional(parseLinkLine(command, readResponseFile)))
-      links.push_back(asTheLinkerSawIt(std::move(*line), asGiven, session));
+      links.push_back(
+          asTheLinkerSawIt(std::move(*line), !llvm::is_contained(command, "-nostdlib"), asGiven, session));
   }
   const bool isKnown = !links.empty();
   if (!isKnown) links.emplace_back(asGiven).notFound.emplace_back(kCompilersOwnLibraries);
