@@ -37,7 +37,9 @@ function(add_suite name label filter)
 endfunction()
 
 add_suite(Conda.Peers conda "${needs_conda}")
-add_suite(Conda.PropagationWithLd64 conda "Propagation.*" LINKPROOF_TEST_LD64=1)
+add_suite(Conda.PropagationWithLd64 conda
+          "Propagation.*:FailedLinks.OfOtherFormatsGetTheSameCauses:FailedProjects.AForgottenFrameworkIsNamed"
+          LINKPROOF_TEST_LD64=1)
 add_suite(Corpus corpus "Corpus.*:Popular.*")
 add_suite(Corpus.Judges corpus "Judges.*:DlopenJudges.*")
 add_suite(Corpus.Projects corpus "Projects.*")

@@ -163,9 +163,10 @@ std::vector<const BuildTarget*> Build::builtFor(const std::vector<StringRef>& na
     if (const BuildTarget* target = named(name)) found.insert(target);
   };
   llvm::for_each(names, add);
-  for (size_t index = 0; index < found.size(); ++index) {
-    llvm::for_each(found[index]->links, add);
-    llvm::for_each(found[index]->needs, add);
+  for (size_t next = 0; next < found.size();) {
+    const BuildTarget& target = *found[next++];
+    llvm::for_each(target.links, add);
+    llvm::for_each(target.needs, add);
   }
   return found.takeVector();
 }

@@ -167,7 +167,7 @@ class Blamer {
       };
       if (isHook) {
         restate("", "nothing that is declared defines it, and it may be a hook",
-                "define it, or link the library that does; if users must define it, name it with "
+                "if users must define it, name it with "
                 "--allow-undefined");
       } else if (diagnosis.library) {
         restate("library-not-linked", cat(diagnosis.library->description, " has it, and is not declared"),

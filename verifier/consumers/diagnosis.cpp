@@ -84,7 +84,8 @@ std::vector<Diagnosis> diagnose(llvm::ArrayRef<const LeftUndefined*> symbols, co
   std::vector<StringRef> names;
   for (const LeftUndefined* undefined : symbols)
     surroundings.index.want(names.emplace_back(undefined->symbol));
-  const Evidence evidence = surroundings.ofLink(link, std::move(names));
+  const FailedLink failed(link, arch, build, store);
+  const Evidence evidence = surroundings.ofLink(failed, std::move(names));
   const auto needed = neededBySharedBuild(wholes, link, store);
   const Memo<std::string, bool> twins;
   const auto isTwin = [&](const Definition& other) {
@@ -104,7 +105,7 @@ std::vector<Diagnosis> diagnose(llvm::ArrayRef<const LeftUndefined*> symbols, co
       diagnosis.cause = answer->cause;
       diagnosis.found = answer->found;
       diagnosis.reason = answer->reason;
-      diagnosis.fix = answer->fix;
+      diagnosis.fix = answer->fix.text;
     }
     const auto known =
         llvm::find_if(needed, [&](const auto& library) { return library.second->exports(raw); });

@@ -91,7 +91,7 @@ class LibraryChecker {
     for (Diagnosis& diagnosis : diagnose(own, link, request_.wholes, &library_, &build_, system_.store())) {
       if (diagnosis.fix.empty())
         diagnosis.fix =
-            "define it, or link the library that does; if its users must define it, name it with "
+            "if its users must define it, name it with "
             "--allow-undefined";
       diagnosis.describe(findings_.emplace_back(about(kLeavesUndefined, link.arches.front())));
     }

@@ -110,7 +110,7 @@ FailedSlice examine(const WholeLinkRequest& request, Link link, const Deployment
   if (slice.link.arches.empty()) return slice;
   for (const Undefined& undefined : resolveLink(slice.link, slice.link.arches.front()).undefined) {
     LeftUndefined left{undefined.symbol};
-    for (const SymbolUser& user : undefined.users) left.users.push_back({user.name, user.path});
+    for (const LinkedImage& user : undefined.users) left.users.push_back({user.name(), user.path});
     if (!left.users.empty()) slice.undefined.push_back(std::move(left));
   }
   if (slice.link.format == Format::Elf) addImports(request, system, slice, result.notLoaded);

@@ -32,6 +32,12 @@ std::vector<Chapter> chapters() {
   for (const Rule* rule : allRules()) all[0].topics.emplace_back(topicOf(*rule)).severity = rule->severity;
   for (const Cause* cause : symbolCauses()) all[1].topics.push_back(topicOf(*cause));
   for (const Cause& cause : refusalCauses()) all[2].topics.push_back(topicOf(cause));
+  for (const auto& [rule, causes] :
+       {std::pair(&kLibraryNotFound, libraryCauses()), std::pair(&kDuplicateDefinition, duplicateCauses()),
+        std::pair(&kInputIncompatible, inputCauses())}) {
+    Chapter& chapter = all.emplace_back(Chapter{rule});
+    for (const Cause& cause : causes) chapter.topics.push_back(topicOf(cause));
+  }
   return all;
 }
 
@@ -54,7 +60,7 @@ void writeTopicList(llvm::raw_ostream& out) {
   for (const Chapter& chapter : chapters()) {
     out << (chapter.causesOf == nullptr ? "" : "\n") << chapter.title() << ":\n";
     for (const Topic& topic : chapter.topics)
-      out << "  " << llvm::left_justify(topic.name, 28) << topic.meaning.split(". ").first.rtrim('.') << "\n";
+      out << "  " << llvm::left_justify(topic.name, 31) << topic.meaning.split(". ").first.rtrim('.') << "\n";
   }
 }
 

@@ -167,8 +167,11 @@ void checkDefinitions(const Verdict& verdict, Findings& findings) {
 const Rule kDuplicateDefinition = {
     .name = "duplicate-definition",
     .severity =
-        "warning; error for a second flag of one name, OpenMP runtime, Python or release of a library",
-    .meaning = "One global, one runtime or one library is in a process twice.",
+        "warning; error in a failed link, and for a second flag of one name, OpenMP runtime, Python or "
+        "release of a library",
+    .meaning =
+        "One global, one runtime or one library is in a process twice; or two inputs of a link define one "
+        "symbol.",
     .example = "Static gflags is linked into two shared libraries, and the program aborts at start.",
     .fix = "Put the definition into one shared library, and link the other to it.",
     .check = checkDefinitions};

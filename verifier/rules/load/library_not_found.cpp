@@ -266,7 +266,8 @@ const Rule kLibraryNotFound = {
     .severity =
         "error; warning for a delay-loaded DLL; warning where an installed file gets the system's copy of "
         "its own library",
-    .meaning = "The loader will not find a library. Its symbols are then not reported one by one.",
+    .meaning =
+        "The linker or the loader will not find a library. Its symbols are then not reported one by one.",
     .example =
         "A module needs `@rpath/libx.dylib` and has no `LC_RPATH`, or its `$ORIGIN` is one level off after "
         "install.",

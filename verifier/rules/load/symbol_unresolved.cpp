@@ -34,9 +34,7 @@ Finding missingSymbol(const Verdict& verdict, const UnboundImport& unbound) {
     finding.fix =
         cat("load the ", fileName(finding.library), " that it was linked against, or link it again");
   } else {
-    finding.fix =
-        "define it, or link the library that does; if the program that loads this file provides it, name "
-        "that with --host";
+    finding.fix = "if the program that loads this file provides it, name that with --host";
   }
   if (sanitizedProgram().isMarkedBy(unbound.user().image->format, unbound.import->name))
     finding.fix =
