@@ -22,7 +22,8 @@ function(linkproof_add_test)
   endif()
   _linkproof_executable(verifier)
   set_property(GLOBAL APPEND_STRING PROPERTY _linkproof_${call}_text "number\t${call}\n")
-  set(command "${verifier}" cmake-step "${CMAKE_BINARY_DIR}/CMakeFiles/LinkProof/requests" test config-$<CONFIG> ${call})
+  set(command "${verifier}" cmake-step "${CMAKE_BINARY_DIR}/CMakeFiles/LinkProof/requests" test config-$<CONFIG>
+              ${call})
   if(subjects STREQUAL "INSTALL_TREE")
     set(command "${CMAKE_COMMAND}" "-DVERIFIER=${verifier}" "-DBINARY_DIR=${CMAKE_BINARY_DIR}" -DCONFIG=$<CONFIG>
                 -DCALL=${call} -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/private/InstallTree.cmake")

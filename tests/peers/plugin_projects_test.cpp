@@ -8,12 +8,12 @@
 namespace linkproof {
 namespace {
 
-using Names = std::set<std::string>;
+using Headings = std::set<std::string>;
 
 /// Each finding of a report as "severity[rule]: file".
-Names findingsOf(const Result& result) {
+Headings findingsOf(const Result& result) {
   static const std::regex heading(R"((error|warning|unverified)\[[a-z-]+\]: \S+)");
-  Names findings;
+  Headings findings;
   for (std::sregex_iterator at(result.output.begin(), result.output.end(), heading), end; at != end; ++at)
     findings.insert(at->str());
   return findings;
@@ -33,7 +33,7 @@ class PluginProjects : public WithRealProjects {
 
   /// The build passes with just these `warnings`, and its check covers the `plugins`, which are paths in
   /// `out`.
-  void expectBuilds(const std::string& name, const Names& plugins, const Names& warnings = {}) const {
+  void expectBuilds(const std::string& name, const Headings& plugins, const Headings& warnings = {}) const {
     const Result result = guardedBuild(name);
     ASSERT_THAT(result, Exits(0, "LinkProof"));
     EXPECT_EQ(findingsOf(result), warnings) << result;
@@ -142,7 +142,7 @@ TEST_F(PluginProjects, LuaCjson) {
 // same build defines one of their imports too.
 TEST_F(PluginProjects, Mosquitto) {
   const std::string timestamp = "plugins/message-timestamp/mosquitto_message_timestamp.so";
-  const Names plugins = {timestamp, "plugins/payload-modification/mosquitto_payload_modification.so"};
+  const Headings plugins = {timestamp, "plugins/payload-modification/mosquitto_payload_modification.so"};
   expectBuilds("mosquitto", plugins);
   expectLeaves(timestamp, "mosquitto_property_add_string_pair");
   EXPECT_THAT(there("nm -D --defined-only out/lib/libmosquitto.so"),
@@ -193,8 +193,8 @@ TEST_F(PluginProjects, Pybind11) {
 // which exports them with a dynamic list, and others to libtcmu, which tcmu-runner and two more programs
 // link.
 TEST_F(PluginProjects, Tcmu) {
-  const Names plugins = {"handler_file.so", "handler_file_optical.so", "handler_file_zbc.so",
-                         "handler_qcow.so"};
+  const Headings plugins = {"handler_file.so", "handler_file_optical.so", "handler_file_zbc.so",
+                            "handler_qcow.so"};
   expectBuilds("tcmu", plugins);
   for (const std::string& plugin : plugins) {
     expectLeaves(plugin, "tcmur_register_handler");
@@ -208,7 +208,7 @@ TEST_F(PluginProjects, Tcmu) {
 // fault.
 TEST_F(PluginProjects, TcmuWithItsStaticLibraryShared) {
   const Result result = guardedBuild("tcmu", "-DBUILD_SHARED_LIBS=ON");
-  EXPECT_EQ(findingsOf(result), Names{"error[symbol-unresolved]: libtcmu_static.so"}) << result;
+  EXPECT_EQ(findingsOf(result), Headings{"error[symbol-unresolved]: libtcmu_static.so"}) << result;
   expectLeaves("libtcmu_static.so", "genl_connect");
   EXPECT_THAT(there("loads out/libtcmu_static.so"), Fails("undefined symbol: "));
 }

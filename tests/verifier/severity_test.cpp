@@ -5,7 +5,7 @@
 namespace linkproof {
 namespace {
 
-constexpr const char* kUnresolved = "error symbol-unresolved";
+constexpr const char* kSymbolError = "error symbol-unresolved";
 
 class Severities : public Sandbox {
  protected:
@@ -32,8 +32,8 @@ class Severities : public Sandbox {
 TEST_F(Severities, AModuleHasOneHost) {
   module("stage/m.so", "void* luaL_newstate(void); void* p = luaL_newstate;");
   EXPECT_THAT(import("m"), Fails("undefined symbol: luaL_newstate"));
-  EXPECT_THAT(verdict("stage/m.so"), testing::StartsWith(kUnresolved));
-  EXPECT_THAT(verdict("stage"), testing::StartsWith(kUnresolved));
+  EXPECT_THAT(verdict("stage/m.so"), testing::StartsWith(kSymbolError));
+  EXPECT_THAT(verdict("stage"), testing::StartsWith(kSymbolError));
   module("stage/m.so", "");
   EXPECT_THAT(import("m"), Exits(0));
   EXPECT_EQ(verdict("stage"), "");
@@ -56,7 +56,7 @@ TEST_F(Severities, AModuleCannotLeanOnWhatItsSiblingLoads) {
 TEST_F(Severities, ATableBindsANameAsTheRealLibraryDoes) {
   module("stage/m.so", "double __exp_finite(double); void* p = __exp_finite;", "-lm");
   EXPECT_THAT(import("m"), Fails("undefined symbol: __exp_finite"));
-  EXPECT_EQ(inWheel(), kUnresolved);
+  EXPECT_EQ(inWheel(), kSymbolError);
   module("stage/m.so",
          "double __exp_finite(double); asm(\".symver __exp_finite,__exp_finite@GLIBC_2.15\"); void* p = "
          "__exp_finite;",
@@ -67,7 +67,7 @@ TEST_F(Severities, ATableBindsANameAsTheRealLibraryDoes) {
 
 TEST_F(Severities, PythonOpensALibraryThatNothingInAWheelLinks) {
   sh("lib stage/m/libc_api.so 'int gone(void); int f(void) { return gone(); }'");
-  EXPECT_EQ(inWheel(), kUnresolved);
+  EXPECT_EQ(inWheel(), kSymbolError);
   sh(R"(cd stage; echo 'Requires-Dist: other' >>x-1.0.dist-info/METADATA; zip -qr ../x-1.0-*.whl .)");
   EXPECT_EQ(verdict("*.whl"), "unverified symbol-unresolved");
   const std::string tls = "lib stage/m/libc_api.so '__thread char t[100000]; char* f(void) { return t; }'";
@@ -86,7 +86,7 @@ TEST_F(Severities, AnInterpreterHasNoSanitizer) {
   EXPECT_EQ(verdict("--host \"$(gcc -print-file-name=libasan.so)\" stage/m.so"), "");
   sh("CC=clang-19 lib stage/m.so '' module.c -fsanitize=address");
   EXPECT_THAT(import("m"), Fails("undefined symbol: __asan"));
-  EXPECT_EQ(inWheel(), kUnresolved);
+  EXPECT_EQ(inWheel(), kSymbolError);
   EXPECT_THAT(check("*.whl"), Exits(1, "without -fsanitize"));
 }
 
@@ -260,7 +260,7 @@ TEST_F(Severities, EveryPackageInADirectoryIsChecked) {
                                    "zip -q dist/x.zip stage/m.so", "tar caf dist/x.tar.gz stage"}) {
       sh("rm -rf dist; mkdir -p dist/linux; lib dist/libok.so 'int ok;'; wheel cp311-cp311-linux_x86_64; " +
          pack);
-      EXPECT_EQ(verdict("dist"), *code != '\0' ? kUnresolved : "") << pack;
+      EXPECT_EQ(verdict("dist"), *code != '\0' ? kSymbolError : "") << pack;
     }
   }
 }
