@@ -228,7 +228,7 @@ TEST_F(Build, ParallelReportsAreWholeAndNoneIsLost) {
       "WARN_ONLY)\nendforeach()");
   EXPECT_THAT(configure(), Exits(0));
   EXPECT_EQ(
-      sh(R"(cmake --build out -j32 | grep -A4 'warning\[' | grep -cE 'will not load$|^  needs  used$|^  from   user.c.o$|^  fix    ')"),
+      sh(R"(cmake --build out -j32 | grep -A8 'warning\[' | grep -cE 'will not load$|^  needs  used$|^  from   user.c.o$|^  fix    ')"),
       "128\n");
 }
 

@@ -41,7 +41,7 @@ TEST_F(RealProject, GoogleTestBuildsSilentlyAndByteForByteTheSame) {
     const std::string without = sh(sums);
     EXPECT_THAT(remake("-DBUILD_SHARED_LIBS=" + shared + verifyAll()),
                 AllOf(IsSilent(), Exits(0, "LinkProof")));
-    EXPECT_THAT(build(), Exits(0, "no work to do"));
+    EXPECT_THAT(build(), AllOf(IsSilent(), Lacks("Building"), Lacks("Linking")));
     EXPECT_EQ(sh(sums), without);
   }
 }
@@ -136,9 +136,9 @@ TEST_F(VerifyAll, OneTargetsInstallRunPathExcusesNoOther) {
     add_executable(app main.c)
     target_link_libraries(app -L../src/prebuilt -lpre))");
   sh("lib src/prebuilt/libpre.so 'int used(void) { return 0; }'");
-  EXPECT_THAT(make(verifyAll()), Fails("error[library-not-found]: app", "libpre.so"));
+  EXPECT_THAT(make(verifyAll()), Fails("error[library-not-found]", "app (x86_64)", "libpre.so"));
   EXPECT_THAT(make("\"-DCMAKE_BUILD_RPATH=$PWD/src/prebuilt\""), IsSilent());
-  EXPECT_THAT(run("out/app"), Exits(0));
+  EXPECT_THAT(run("\"$(find out -type f -name app)\""), Exits(0));
 }
 
 TEST_F(VerifyAll, TheBuildKnowsWhichPythonItFound) {

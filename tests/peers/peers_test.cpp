@@ -71,7 +71,7 @@ TEST_F(Peers, AWheelThatDelocateRepairedPassesAndHasTheSameTag) {
         touch stage/x/__init__.py; wheel cp312-cp312-macosx_11_0_x86_64)");
   EXPECT_EQ(verdict("*.whl"), "error external-dependency");
   sh(kPath + std::string("delocate-wheel -w repaired *.whl"));
-  EXPECT_EQ(verdict("repaired"), "");
+  EXPECT_EQ(verdict("repaired"), "warning min-os-too-new") << "the module itself still says 11.0";
   EXPECT_THAT(sh("ls repaired"), HasSubstr("macosx_13_0_x86_64"));
   sh("cp repaired/*.whl x-1.0-cp312-cp312-macosx_11_0_x86_64.whl");
   EXPECT_THAT(check("*.whl"), Exits(1, "true: macosx_13_0_x86_64"));
