@@ -8,7 +8,7 @@ set(support
     Threading Timer Twine TypeSize Unicode VersionTuple VirtualFileSystem WithColor YAMLParser raw_ostream xxhash)
 list(TRANSFORM support REPLACE ".+" "Support/\\0.cpp")
 add_part(part_llvm llvm/lib ${support} Demangle/Itanium*.cpp Demangle/Microsoft*.cpp Object/ELF.cpp Object/Error.cpp
-         TargetParser/Triple.cpp TargetParser/ARMTargetParser*.cpp)
+         TargetParser/Triple.cpp TargetParser/ARMTargetParser*.cpp Support/Regex.cpp Support/reg*.c)
 
 # What LLVM's own build would find by probing.
 set(LLVM_VERSION_MAJOR 19)
