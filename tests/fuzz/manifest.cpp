@@ -15,7 +15,7 @@ void linkproof::fuzzOne(StringRef bytes) {
   nodeLabels(bytes);
   spanOfRange(bytes, 2);
   for (const WheelTag& tag : parseTagSet(bytes)) whyNeverPicked(tag);
-  Releases releases;
-  llvm::consumeError(addSpec(bytes, releases));
+  Claims claims;
+  llvm::consumeError(addSpec(bytes, claims));
   callsIn(inputFile(bytes, "CMakeLists.txt"));
 }

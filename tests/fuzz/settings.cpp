@@ -1,6 +1,7 @@
 // The settings file, and that every entry that `accept` writes can be read and covers its finding.
 #include "cli/option_sources.h"
 #include "fuzz.h"
+#include "rules/rules.h"
 #include "settings/entries.h"
 
 void linkproof::fuzzOne(StringRef bytes) {
@@ -9,7 +10,7 @@ void linkproof::fuzzOne(StringRef bytes) {
 
   bytes = bytes.split('\0').first;  // as in a binary, a NUL ends a name
   if (bytes.empty()) return;
-  Finding finding(Fault::SymbolMissing, "/file", "arm64");
+  Finding finding({kSymbolUnresolved, Severity::Error, "will not load"}, "/file", "arm64");
   finding.symbol = finding.rawSymbol = bytes.take_front(64);
   finding.aspect = bytes.take_back(16);
   Acceptances accepted;

@@ -46,8 +46,8 @@ dpkg-deb -Znone -b tree package/a.deb >/dev/null
 sed -n '/```toml/,/```/ { /```/!p }' "$SOURCE_DIR/docs/settings.md" >settings/linkproof.toml
 
 mkdir -p facts explanation
-printf 'name\tP\narches\tarm64\ntarget\ta\ntype\tSHARED_LIBRARY\nlinks\tb\ntarget\tb\ntype\tCUSTOM\na\t/liba.so\n  POST_BUILD = strip a && cp a b\n' >facts/facts
-printf 'check;--arch=arm64;--ignore;underlinked;a.so' >facts/step
+printf 'name\tP\narches\tarm64\ntarget\ta\ntype\tSHARED_LIBRARY\nlinks\tb\ntarget\tb\ntype\tCUSTOM\na\t/liba.so\n' >facts/facts
+printf 'products\ta\ncall\tverify_arch_and_symbols\ndirectory\t/\nTARGETS\ta\nHOST\tpython\nread\tabsent\t/a\nend\n' >facts/requests
 cp elf.o macho.o image/gnu.a explanation
 printf '%s\n' 7_ZN3fLB7FLAGS_xE 1FLAGS_x 7_ZN1n2v91fEi 1_ZN1n3v101fEi 7_ZTI1C 1_ZTV1C 7_Z1fIdEvT_ 1_Z1fIiEvT_ 7g 1_Z1gv 6g \
   'namespace n { int f(int) {} } DEFINE_bool(x, 0)' >explanation/listed

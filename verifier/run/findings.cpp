@@ -19,11 +19,12 @@ bool isNamedAfter(const Name& symbol, StringRef library) {
   const std::string lower = fileStem(library).lower();
   StringRef stem = lower;
   stem.consume_front("lib");
-  const bool isShortFor =
-      prefix.size() > 1 && llvm::all_of(prefix, [at = size_t{0}, stem](char letter) mutable {
-        at = stem.find(letter, at);
-        return at++ != StringRef::npos;
-      });
+  StringRef rest = stem;
+  const bool isShortFor = prefix.size() > 1 && llvm::all_of(prefix, [&](char letter) {
+                            const bool found = rest.contains(letter);
+                            rest = rest.split(letter).second;
+                            return found;
+                          });
   return isShortFor || StringRef(name.lower()).contains(stem);
 }
 

@@ -240,7 +240,8 @@ Expected<bool> addChecksOfBuild(const std::string& directory, Session& session,
       }
       Options options =
           optionsOf(*requests, check, *build, check.kind == Kind::Together ? members : Strings());
-      options.linksOf = check.kind == Kind::Link ? build->named(check.target)->files : options.paths;
+      const BuildTarget* target = build->named(check.target);
+      options.linksOf = check.kind == Kind::Link && target != nullptr ? target->files : options.paths;
       coversOutputs = coversOutputs || !options.paths.empty() || !options.installedBy.empty() ||
                       !options.symbolsOf.empty();
       options.quiet = false;
