@@ -31,7 +31,7 @@ class Installed : public Sandbox {
   }
 
   void expectNoWrapper(const std::string& buildDirectory) const {
-    EXPECT_THAT(sh("file -L \"$(grep -ohE '\"[^\"]*bin/linkproof\" link' " + buildDirectory +
+    EXPECT_THAT(sh("file -L \"$(grep -ohE '\"[^\"]*bin/linkproof\" cmake-step' " + buildDirectory +
                    "/CMakeFiles/rules.ninja | head -1 | cut -d'\"' -f2)\""),
                 HasSubstr("ELF 64-bit"));
   }
