@@ -107,9 +107,19 @@ TEST_F(Corpus, CondaForWindowsPasses) {
 }
 
 TEST_F(Corpus, CondaForLinuxLacksTwoLibrariesAndItsReportIsShort) {
-  EXPECT_EQ(verdict("conda/linux-64"), "error library-not-found; warning underlinked");
+  EXPECT_EQ(
+      verdict("conda/linux-64"),
+      "error library-not-found; error symbol-unresolved library-not-linked; unverified library-not-found; "
+      "warning duplicate-definition; warning underlinked");
+  // One of MKL's libraries does not link libatomic, and the libraries that its users link with it do not
+  // either.
+  EXPECT_THAT(errors("conda/linux-64", "symbol"), HasSubstr("__atomic_compare_exchange __atomic_load"));
+  EXPECT_THAT(
+      run(R"sh(cd conda/linux-64/lib; mkl=$(echo ./libmkl_{core,intel_thread,intel_lp64}.so.? ./libiomp5.so)
+        LD_TRACE_LOADED_OBJECTS=1 LD_WARN=1 LD_BIND_NOW=1 LD_PRELOAD=$mkl ../bin/python3)sh"),
+      Exits(0, "undefined symbol: __atomic_load"));
   EXPECT_THAT(errors("conda/linux-64", "library"),
-              ContainsRegex("^libarrow_flight.so.[0-9]+ libgandiva.so.[0-9]+\n$"));
+              ContainsRegex("^libarrow_flight.so.[0-9]+ libgandiva.so.[0-9]+ null\n$"));
   EXPECT_LE(std::stoi(sh("finding linkproof check conda/linux-64 | wc -l")), 100);
 }
 

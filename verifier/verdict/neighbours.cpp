@@ -47,10 +47,13 @@ std::vector<Neighbours::Slice> Neighbours::exportersOf(const Image& user, const 
   return exporters;
 }
 
+bool Neighbours::opens(const Image& image) const {
+  return opens_.get(&image, [&] { return opensLibraries(deployment_.store(), image); });
+}
+
 bool Neighbours::opensByName(const Image& opener, const DeployedFile& library) const {
   return opensByName_.get({&opener, &library}, [&] {
-    return opensLibraries(deployment_.store(), opener) &&
-           opener.bytes.contains(cat(fileStem(library.place.path), "."));
+    return opens(opener) && opener.bytes.contains(cat(fileStem(library.place.path), "."));
   });
 }
 
@@ -77,7 +80,7 @@ bool Neighbours::isDefinedByBuild(const Node& user, const Import& import) const 
   // A program that exports it may supply it, and so may a library that opens plugins itself.
   if (llvm::any_of(exportersOf(*user.image, import), [&](const Slice& exporter) {
         return exporter.second->kind == ImageKind::Executable ||
-               (!exporter.first->plugin && opensLibraries(deployment_.store(), *exporter.second));
+               (!exporter.first->plugin && opens(*exporter.second));
       }))
     return false;
   const llvm::StringSet<>& defined = definedByBuild_.get(user.image->arch, [&] {
@@ -115,8 +118,7 @@ bool Neighbours::showNoProgramSupplies(const Node& user, const Import& import) c
     return found;
   });
   const auto isStray = [&](const Slice& library) {
-    return gives(*library.second, *user.image, import) &&
-           !opensLibraries(deployment_.store(), *library.second) && !isOpenedByName(*library.first);
+    return gives(*library.second, *user.image, import) && !opens(*library.second);
   };
   // Several libraries with the symbol are alternatives, of which each program links the one that it wants.
   llvm::StringSet<> strays;

@@ -28,6 +28,7 @@ class Neighbours {
   using Slice = std::pair<const DeployedFile*, const Image*>;
 
   std::vector<Slice> exportersOf(const Image& user, const Import& import) const;
+  bool opens(const Image& image) const;
   bool opensByName(const Image& opener, const DeployedFile& library) const;
   bool isOpenedByName(const DeployedFile& library) const;
   bool isDefinedByBuild(const Node& user, const Import& import) const;
@@ -36,6 +37,7 @@ class Neighbours {
   llvm::StringSet<> needed_;
   Memo<Place, std::vector<Slice>> unneededLibraries_;  ///< by directory
   Memo<std::pair<const Image*, const DeployedFile*>, bool> opensByName_;
+  Memo<const Image*, bool> opens_;
   Memo<const DeployedFile*, bool> openedByName_;
   Memo<StringRef, llvm::StringSet<>> definedByBuild_;  ///< by CPU
 };
