@@ -15,9 +15,9 @@ class Projects : public WithRealProjects {
                                   arguments + "; cmake --build out");
       EXPECT_THAT(result, AllOf(IsSilent(), Exits(0, "LinkProof"))) << package.name;
       EXPECT_THAT(
-          there("grep -hv 'imported$' out/CMakeFiles/LinkProof/*.files | cut -f2 | xargs ls -d 2>/dev/null | "
-                "xargs linkproof check "
-                "--format json --arch " +
+          there(R"(built=$(grep -hv 'imported$' out/CMakeFiles/LinkProof/*.files | cut -f2 |
+                    while read -r file; do [[ ! -e $file ]] || echo "$file"; done)
+                  finding linkproof check $built --format json --arch )" +
                 claim + " | jq -e '.summary.files > 0 and all(.findings[]; .rule != \"arch-missing\")'"),
           Exits(0))
           << package.name;
