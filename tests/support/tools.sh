@@ -7,6 +7,8 @@ export SDK="$SOURCE_DIR/examples/toolchain/MacOSX.sdk"
 export TOOLS="${LINKPROOF_TEST_TOOLS:-$SOURCE_DIR/build/tools}"
 export APPLE="$TOOLS/apple/bin/arm64-apple-darwin20.0.0"
 export CMAKE_GENERATOR="${CMAKE_GENERATOR:-Ninja}"
+# An install skips a file whose time is within a second of its installed copy's, and tests are quicker than that.
+export CMAKE_INSTALL_ALWAYS=1
 unset GITHUB_ACTIONS GITHUB_WORKSPACE
 if [[ -n ${LINKPROOF_TEST_LD64:-} ]]; then export EXAMPLE_LD64="$APPLE-ld"; fi
 if [[ ${LINKPROOF_TEST_CMAKE:-system} != system ]]; then
