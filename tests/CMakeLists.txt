@@ -109,5 +109,12 @@ foreach(cmake system 3.22 4)
   endforeach()
 endforeach()
 
+file(GLOB cases CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/cases" cases/*/*.sh)
+foreach(case IN LISTS cases)
+  string(REGEX REPLACE "[.]sh$" "" name "${case}")
+  add_test(NAME Case.${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/cases/run" "${PROJECT_BINARY_DIR}"
+                                     "${CMAKE_CURRENT_SOURCE_DIR}/cases/${case}")
+endforeach()
+
 add_test(NAME Examples COMMAND "${PROJECT_SOURCE_DIR}/examples/run" "${PROJECT_BINARY_DIR}"
                                "${CMAKE_CURRENT_BINARY_DIR}/example builds")
