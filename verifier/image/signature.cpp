@@ -2,12 +2,12 @@
 
 #include <llvm/BinaryFormat/MachO.h>
 #include <llvm/Support/SHA1.h>
+#include <llvm/Support/SHA256.h>
 
 #include <atomic>
 
 #include "base/bytes.h"
 #include "base/parallel.h"
-#include "base/sha256.h"
 
 namespace linkproof {
 namespace {
@@ -28,7 +28,7 @@ struct CodeDirectory {
     const StringRef recorded = hashes.substr(page * hashSize, hashSize);
     if (hashType == macho::CS_HASHTYPE_SHA1)
       return llvm::toStringRef(llvm::SHA1::hash(bytes)).starts_with(recorded);
-    return llvm::toStringRef(sha256(bytes)).starts_with(recorded);
+    return llvm::toStringRef(llvm::SHA256::hash(bytes)).starts_with(recorded);
   }
 };
 
