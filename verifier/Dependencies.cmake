@@ -1,9 +1,9 @@
-# Finds LLVM, libarchive, CLI11 and toml++, static where possible, as the target linkproof_dependencies.
+# Finds LLVM, libarchive, CLI11, toml++ and pugixml, static where possible, as the target linkproof_dependencies.
 
 set(install_hint
     "Debian or Ubuntu: apt-get install llvm-19-dev libzstd-dev zlib1g-dev libarchive-dev libcli11-dev "
-    "libtomlplusplus-dev\n"
-    "macOS: brew install llvm libarchive cli11 tomlplusplus\n"
+    "libtomlplusplus-dev libpugixml-dev\n"
+    "macOS: brew install llvm libarchive cli11 tomlplusplus pugixml\n"
     "Or set LINKPROOF_EXECUTABLE to a linkproof that is already built.")
 string(CONCAT install_hint ${install_hint})
 
@@ -28,11 +28,12 @@ list(TRANSFORM brew_prefixes APPEND /libarchive OUTPUT_VARIABLE brew_libarchive)
 list(APPEND CMAKE_PREFIX_PATH ${brew_libarchive})
 find_package(LibArchive QUIET)
 find_package(CLI11 CONFIG QUIET)
+find_package(pugixml CONFIG QUIET)
 find_package(Threads REQUIRED)
 find_path(LINKPROOF_TOML_INCLUDE_DIR toml++/toml.h)
 mark_as_advanced(LINKPROOF_TOML_INCLUDE_DIR)
-if(NOT LibArchive_FOUND OR NOT CLI11_FOUND OR NOT LINKPROOF_TOML_INCLUDE_DIR)
-  message(FATAL_ERROR "LinkProof needs libarchive, CLI11 and toml++ to build its verifier.\n${install_hint}")
+if(NOT LibArchive_FOUND OR NOT CLI11_FOUND OR NOT pugixml_FOUND OR NOT LINKPROOF_TOML_INCLUDE_DIR)
+  message(FATAL_ERROR "LinkProof needs libarchive, CLI11, toml++ and pugixml to build its verifier.\n${install_hint}")
 endif()
 
 add_library(linkproof_dependencies INTERFACE)
@@ -43,7 +44,7 @@ target_link_libraries(linkproof_dependencies INTERFACE CLI11::CLI11 Threads::Thr
 # A shared libarchive brings libxml2 and ICU, which triple the time to start. The static one needs
 # only its compressors and, on Debian, Nettle, which is under the LGPL and so stays shared.
 set(static_libraries "")
-foreach(name archive lzma zstd bz2 z)
+foreach(name pugixml archive lzma zstd bz2 z)
   find_library(LINKPROOF_STATIC_${name} lib${name}.a)
   mark_as_advanced(LINKPROOF_STATIC_${name})
   list(APPEND static_libraries "${LINKPROOF_STATIC_${name}}")
@@ -53,6 +54,6 @@ mark_as_advanced(LINKPROOF_SHARED_nettle)
 if(EXISTS /etc/debian_version AND LINKPROOF_SHARED_nettle AND NOT static_libraries MATCHES "NOTFOUND")
   target_link_libraries(linkproof_dependencies INTERFACE ${static_libraries} "${LINKPROOF_SHARED_nettle}")
 else()
-  target_link_libraries(linkproof_dependencies INTERFACE LibArchive::LibArchive)
+  target_link_libraries(linkproof_dependencies INTERFACE LibArchive::LibArchive pugixml::pugixml)
 endif()
 target_link_libraries(linkproof_dependencies INTERFACE LLVMObject LLVMDemangle LLVMSupport)

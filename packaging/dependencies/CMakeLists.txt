@@ -1,5 +1,5 @@
-# The parts of LLVM, libarchive and the decompressors that the verifier links, built from the sources that
-# scripts/release unpacks into LINKPROOF_SOURCES. Their own builds would probe each target for minutes, and
+# The parts of LLVM, libarchive, the decompressors and pugixml that the verifier links, built from the sources that
+# scripts/release unpacks into LINKPROOF_SOURCES. Their own builds would probe each target system for minutes, and
 # compile ten times as much.
 
 set(CMAKE_COMPILE_WARNING_AS_ERROR OFF)
@@ -16,6 +16,10 @@ endfunction()
 include(Llvm.cmake)
 include(Archive.cmake)
 
+add_part(part_pugixml pugixml/src pugixml.cpp)
+target_compile_definitions(part_pugixml PUBLIC PUGIXML_NO_XPATH PUGIXML_NO_STL)
+target_include_directories(part_pugixml SYSTEM PUBLIC "${LINKPROOF_SOURCES}/pugixml/src")
+
 add_library(linkproof_dependencies INTERFACE)
 target_include_directories(linkproof_dependencies SYSTEM INTERFACE "${LINKPROOF_SOURCES}/headers/usr/include")
-target_link_libraries(linkproof_dependencies INTERFACE part_llvm part_archive)
+target_link_libraries(linkproof_dependencies INTERFACE part_llvm part_archive part_pugixml)

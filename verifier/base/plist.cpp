@@ -2,8 +2,9 @@
 
 #include <llvm/Support/ConvertUTF.h>
 
+#include <pugixml.hpp>
+
 #include "base/bytes.h"
-#include "base/markup.h"
 
 namespace linkproof {
 namespace {
@@ -33,18 +34,18 @@ class Limits {
   uint64_t bytes_ = 0;
 };
 
-Value fromXml(const Tag& start, StringRef& document, size_t depth, Limits& limits) {
+Value fromXml(pugi::xml_node element, size_t depth, Limits& limits) {
   if (!limits.admit(depth)) return nullptr;
   llvm::json::Array items;
-  for (bool open = !start.isEmpty; open && limits.problem.empty();) {
-    const std::optional<Tag> next = takeTag(document);
-    if (!next) return limits.fail();
-    open = !next->name.starts_with("/");
-    if (open) items.push_back(fromXml(*next, document, depth + 1, limits));
+  std::string text;
+  for (const pugi::xml_node child : element) {
+    if (child.type() == pugi::node_element) items.push_back(fromXml(child, depth + 1, limits));
+    text += child.value();
   }
-  if (start.name == "array") return items;
-  if (start.name == "plist") return items.empty() ? limits.fail() : std::move(items.front());
-  if (start.name != "dict") return validUtf8(start.isEmpty ? "" : unescaped(start.text.trim()));
+  const StringRef name = element.name();
+  if (name == "array") return items;
+  if (name == "plist") return items.empty() ? limits.fail() : std::move(items.front());
+  if (name != "dict") return validUtf8(StringRef(text).trim());
   llvm::json::Object object;
   for (size_t index = 0; index + 1 < items.size(); index += 2)
     object[items[index].getAsString().value_or("").str()] = std::move(items[index + 1]);
@@ -130,10 +131,8 @@ Expected<llvm::json::Object> parsePlist(StringRef bytes) {
   Value top = nullptr;
   if (bytes.starts_with("bplist0")) {
     top = BinaryPlist(bytes, limits).read();
-  } else {
-    const std::string text = asUtf8(bytes);
-    StringRef document = text;
-    if (const std::optional<Tag> start = takeTag(document)) top = fromXml(*start, document, 0, limits);
+  } else if (pugi::xml_document document; document.load_buffer(bytes.data(), bytes.size())) {
+    top = fromXml(document.document_element(), 0, limits);
   }
   llvm::json::Object* dictionary = top.getAsObject();
   if (dictionary == nullptr) limits.fail();

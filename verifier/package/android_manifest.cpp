@@ -1,7 +1,8 @@
 #include "package/android_manifest.h"
 
+#include <pugixml.hpp>
+
 #include "base/bytes.h"
-#include "base/markup.h"
 
 namespace linkproof {
 namespace {
@@ -11,11 +12,14 @@ void assign(StringRef name, StringRef value, AndroidManifest& manifest) {
   if (name == "extractNativeLibs") manifest.extractsLibraries = value != "false";
 }
 
-void readTextManifest(StringRef document, AndroidManifest& manifest) {
-  while (const std::optional<Tag> tag = takeTag(document)) {
-    if (!inTable("uses-sdk application", tag->name)) continue;
-    for (const StringRef name : {"minSdkVersion", "extractNativeLibs"}) {
-      if (const std::optional<StringRef> value = tag->attribute(name)) assign(name, *value, manifest);
+void readTextManifest(StringRef bytes, AndroidManifest& manifest) {
+  pugi::xml_document document;
+  document.load_buffer(bytes.data(), bytes.size());
+  for (const pugi::xml_node element : document.document_element()) {
+    if (!inTable("uses-sdk application", element.name())) continue;
+    for (const pugi::xml_attribute attribute : element.attributes()) {
+      const StringRef name = attribute.name();
+      assign(name.substr(name.find(':') + 1), attribute.value(), manifest);
     }
   }
 }
@@ -68,7 +72,7 @@ AndroidManifest readAndroidManifest(StringRef bytes) {
   } else if (bytes.contains("\x1A\x08manifest")) {
     readProtoManifest(bytes, manifest);
   } else {
-    readTextManifest(asUtf8(bytes), manifest);
+    readTextManifest(bytes, manifest);
   }
   return manifest;
 }
