@@ -13,6 +13,12 @@ std::string valueIn(StringRef element) {
   return list ? list->getString("k").value_or("no string").str() : llvm::toString(list.takeError());
 }
 
+TEST(Text, AByteOrderMarkTellsTheEncodingAndIsDropped) {
+  using namespace std::string_literals;
+  for (const std::string& bytes : {"aé"s, "\uFEFFaé"s, "\xFF\xFE\x61\0\xE9\0"s, "\xFE\xFF\0\x61\0\xE9"s})
+    EXPECT_EQ(decodeText(bytes), "aé");
+}
+
 TEST(Xml, TextMayHaveEntitiesCommentsAndCdata) {
   EXPECT_EQ(valueIn("<string>a&#46;b&#x2F;&amp;lt;</string>"), "a.b/&lt;");
   EXPECT_EQ(valueIn("<string>a<![CDATA[<b>&amp;]]><!-- c -->d</string>"), "a<b>&amp;d");

@@ -97,7 +97,6 @@ Expected<llvm::json::Array> parseYamlDocuments(StringRef text) {
 }
 
 Expected<llvm::json::Object> parseJsonObject(StringRef text) {
-  text.consume_front("\xEF\xBB\xBF");
   if (Error error = checkParseLimits(text)) return error;
   Expected<llvm::json::Value> value = llvm::json::parse(validUtf8(text));
   if (!value) return failure("is not valid JSON: ", llvm::toString(value.takeError()));

@@ -13,7 +13,6 @@ std::vector<StringRef> piecesOf(StringRef text, char separator) {
 }
 
 std::vector<StringRef> lines(StringRef text) {
-  text.consume_front("\xEF\xBB\xBF");
   std::vector<StringRef> found;
   while (!text.empty()) {
     const StringRef line = text.take_front(text.find_first_of("\r\n"));
@@ -23,12 +22,13 @@ std::vector<StringRef> lines(StringRef text) {
   return found;
 }
 
-std::string asUtf8(StringRef bytes) {
+std::string decodeText(StringRef bytes) {
+  bytes.consume_front("\xEF\xBB\xBF");
   std::string text = bytes.str();  // aligned, as the conversion needs
   const llvm::ArrayRef<char> wide(text.data(), text.size());
   std::string converted;
-  return llvm::hasUTF16ByteOrderMark(wide) && llvm::convertUTF16ToUTF8String(wide, converted) ? converted
-                                                                                              : text;
+  if (llvm::hasUTF16ByteOrderMark(wide) && llvm::convertUTF16ToUTF8String(wide, converted)) return converted;
+  return text;
 }
 
 std::string counted(size_t count, StringRef noun) {

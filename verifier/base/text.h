@@ -32,11 +32,11 @@ std::string cat(const Parts&... parts) {
 /// The non-empty pieces of `text`.
 std::vector<StringRef> piecesOf(StringRef text, char separator);
 
-/// The trimmed, non-empty lines of a text file, whatever its line ends and byte order mark.
+/// The trimmed, non-empty lines of a text, whatever its line ends.
 std::vector<StringRef> lines(StringRef text);
 
-/// A text file as UTF-8. Windows's tools write UTF-16, with a byte order mark.
-std::string asUtf8(StringRef bytes);
+/// A text file's bytes as UTF-8 with no byte order mark. Windows's tools write such marks, and UTF-16.
+std::string decodeText(StringRef bytes);
 
 /// "1 file", "2 files".
 std::string counted(size_t count, StringRef noun);

@@ -65,7 +65,6 @@ std::string SourceLine::display() const {
 std::vector<Call> callsIn(const std::string& path) {
   const std::string contents = readText(onDisk(path)).value_or("");
   StringRef text = contents;
-  text.consume_front("\xEF\xBB\xBF");
   std::vector<Call> calls;
   std::vector<bool> blocks = {true};  // whether each open one runs
   Call next{.where = {path}};

@@ -71,7 +71,6 @@ bool isSourceFile(StringRef path) {
 
 SourceText::SourceText(std::string path, std::string text) : path_(std::move(path)), code_(std::move(text)) {
   hasExternC_ = code().contains("extern \"C\"");
-  if (code().starts_with("\xEF\xBB\xBF")) code_.replace(0, 3, "   ");
   for (size_t at = 0; (at = code_.find('\n', at)) != std::string::npos;) lineStarts_.push_back(++at);
   blankCommentsAndStrings();
   findBlocks();

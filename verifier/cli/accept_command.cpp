@@ -60,7 +60,8 @@ int runAccept(Session& session) {
   }
   progress.stop();
   if (options.settings->text == before) return deliver(options.quiet ? "" : "nothing new to accept\n");
-  if (Error error = replaceFile(path, options.settings->text)) return complain(std::move(error));
+  if (Error error = replaceFile(path, cat(options.settings->byteOrderMark, options.settings->text)))
+    return complain(std::move(error));
   return deliver(options.quiet ? ""
                                : cat("accepted ", counted(accepted, "finding"), " in ",
                                      printable(onDisk(path).display()), "\n"));

@@ -39,7 +39,7 @@ std::string withoutRequires(const std::string& file) {
     if (StringRef(" \t\"'\\#").contains(letter)) directory += '\\';
     directory += letter;
   }
-  const std::string original = readText(onDisk(file)).value_or("");
+  const std::string original = readBytes(onDisk(file)).value_or("");
   std::string text;
   bool isDropped = false;
   bool continues = false;

@@ -15,9 +15,9 @@ bool isArchive(StringRef head) {
          head.starts_with("!<thin>\n");
 }
 
-bool isStub(StringRef head) {
-  head.consume_front("\xEF\xBB\xBF");
-  head = head.take_front(64).ltrim();
+bool isStub(StringRef bytes) {
+  const std::string start = decodeText(bytes.take_front(64));
+  StringRef head = StringRef(start).ltrim();
   if (head.consume_front("{")) {
     // With its keys sorted, a stub of several libraries starts with the others. So do other JSON files.
     std::string text = head.str();

@@ -188,9 +188,8 @@ Error addDocuments(StringRef text, Binary& binary) {
 }  // namespace
 
 Expected<Binary> readStub(StringRef bytes) {
-  bytes.consume_front("\xEF\xBB\xBF");
   Binary binary;
-  if (Error error = addDocuments(bytes.trim(), binary))
+  if (Error error = addDocuments(StringRef(decodeText(bytes)).trim(), binary))
     return inFile("the .tbd stub cannot be read", std::move(error));
   return binary;
 }

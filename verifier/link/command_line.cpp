@@ -37,7 +37,6 @@ Strings splitBy(llvm::cl::TokenizerCallback tokenize, StringRef text) {
   llvm::BumpPtrAllocator memory;
   llvm::StringSaver saver(memory);
   llvm::SmallVector<const char*> words;
-  text.consume_front("\xEF\xBB\xBF");
   tokenize(text, saver, words, /*MarkEOLs=*/false);
   return {words.begin(), words.end()};
 }

@@ -25,8 +25,7 @@ namespace linkproof {
 namespace sys = llvm::sys;
 
 std::optional<std::string> readResponseFile(const std::string& path) {
-  const std::optional<std::string> text = readText(onDisk(path));
-  return text ? std::optional(asUtf8(*text)) : std::nullopt;
+  return readText(onDisk(path));
 }
 
 Expected<Program> Program::find(const Strings& command) {

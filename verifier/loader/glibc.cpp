@@ -100,7 +100,7 @@ class Glibc final : public ElfLoader {
   std::unique_ptr<SystemPaths> readSystemPaths() const {
     auto known = std::make_unique<SystemPaths>();
     if (const Tree* root = paths.root) {
-      known->cacheBytes = readText({root, "/etc/ld.so.cache"}).value_or("");
+      known->cacheBytes = readBytes({root, "/etc/ld.so.cache"}).value_or("");
       auto cache = parseLdSoCache(known->cacheBytes);
       if (cache) known->cache = std::move(*cache);
       if (!cache) known->configured = readLdSoConf(*root);

@@ -110,7 +110,7 @@ const Member* findMember(const Unpacked& contents, bool (*isIt)(StringRef name))
 Expected<std::string> textOf(const std::string& packagePath, const Member& member) {
   auto buffer = member.read();
   if (!buffer) return inFile(cat(packagePath, "!", member.name), buffer.takeError());
-  return (*buffer)->getBuffer().take_front(limits::kTextBytes + 1).str();
+  return decodeText((*buffer)->getBuffer().take_front(limits::kTextBytes + 1));
 }
 
 Expected<llvm::json::Object> jsonOf(const std::string& packagePath, const Member& member) {

@@ -75,7 +75,8 @@ std::string withEntries(const Settings& settings, const Findings& findings, cons
     const std::string entry = entryFor(finding, settings.table, names);
     if (written.insert(entry).second) added += entry;
   }
-  return cat(before, before.contains("\r\n") ? llvm::join(llvm::split(added, '\n'), "\r\n") : added);
+  return cat(settings.byteOrderMark, before,
+             before.contains("\r\n") ? llvm::join(llvm::split(added, '\n'), "\r\n") : added);
 }
 
 Error replaceFile(const std::string& path, StringRef text) {

@@ -93,7 +93,6 @@ class SettingsReader {
   /// A number as it was typed: 10.10 is not 10.1.
   std::string spelling(const toml::node& number) const {
     StringRef rest = settings_.text;
-    rest.consume_front("\xEF\xBB\xBF");
     for (unsigned line = 1; line < lineOf(number); ++line) rest = rest.split('\n').second;
     for (unsigned column = 1; column < number.source().begin.column; ++column)
       rest = rest.substr(1).drop_while([](char byte) { return (byte & 0xC0) == 0x80; });
@@ -241,10 +240,11 @@ Error Settings::errorAt(unsigned line, StringRef cause) const {
 Expected<Settings> parseSettings(const std::string& path, StringRef bytes, const Strings& optionNames) {
   if (bytes.size() > limits::kSettingsBytes)
     return failure(onDisk(path).display(), ": is past the limit of ", limits::kSettingsBytes, " bytes");
-  Settings settings{path, asUtf8(bytes)};
+  Settings settings{path, decodeText(bytes)};
+  if (bytes.consume_back(settings.text)) settings.byteOrderMark = bytes;
   const bool shared = fileName(path) == "pyproject.toml";
   if (shared && !StringRef(settings.text).contains("tool"))
-    return Settings{path, settings.text, false, "tool.linkproof."};
+    return Settings{path, settings.text, false, "tool.linkproof.", {}, {}, settings.byteOrderMark};
   Error error = checkDottedKeys(settings);
   toml::table top;
   try {
@@ -256,7 +256,7 @@ Expected<Settings> parseSettings(const std::string& path, StringRef bytes, const
   if (!error) error = SettingsReader(settings, optionNames).read(top);
   if (error && shared && top.empty() && !mentionsOurTable(settings.text)) {
     llvm::consumeError(std::move(error));
-    return Settings{path, settings.text, false, "tool.linkproof."};
+    return Settings{path, settings.text, false, "tool.linkproof.", {}, {}, settings.byteOrderMark};
   }
   if (error) return error;
   return settings;

@@ -22,6 +22,7 @@ struct Settings {
   std::string table;   ///< what our keys start with: `tool.linkproof.`, or nothing
   std::vector<Setting> options;
   std::vector<Acceptance> accepted;
+  std::string byteOrderMark;  ///< what stands before `text` in the file, and is written back
 
   /// A cause, after the file and the line.
   Error errorAt(unsigned line, StringRef cause) const;

@@ -25,11 +25,16 @@ StringRef describe(Obstacle obstacle, StringRef otherwise) {
   }
 }
 
-std::optional<std::string> readText(const Place& place) {
+std::optional<std::string> readBytes(const Place& place) {
   if (place.type() != EntryType::File) return std::nullopt;
   const auto buffer = llvm::expectedToOptional(place.tree->read(place.path));
   if (!buffer || (*buffer)->getBufferSize() > limits::kTextBytes) return std::nullopt;
   return (*buffer)->getBuffer().str();
+}
+
+std::optional<std::string> readText(const Place& place) {
+  const std::optional<std::string> bytes = readBytes(place);
+  return bytes ? std::optional(decodeText(*bytes)) : std::nullopt;
 }
 
 std::vector<Entry> entriesOf(const Place& directory) {

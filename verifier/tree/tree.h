@@ -80,7 +80,9 @@ Place ownNameOf(const Place& place);
 /// A directory seen as `/`: absolute symlinks and `..` stay inside it.
 std::unique_ptr<Tree> rootedTree(std::string root);
 
-/// A small text file, or nothing if it is absent, unreadable or past the limit on text.
+/// A small file, or nothing if it is absent, unreadable or past the limit on text.
+std::optional<std::string> readBytes(const Place& place);
+/// The same, as UTF-8.
 std::optional<std::string> readText(const Place& place);
 
 /// The entries of a directory in order of name, or none if it cannot be read.
