@@ -83,7 +83,8 @@ Error replaceFile(const std::string& path, StringRef text) {
   namespace fs = llvm::sys::fs;
   const std::string real = disk().realPath(path).value_or(path);
   const auto refused = [&](std::error_code code) {
-    return failure(onDisk(path).display(), ": cannot be written: ", code.message());
+    return failure(onDisk(path).display(),
+                   ": cannot write the settings, which are unchanged: ", code.message());
   };
   const llvm::ErrorOr<fs::perms> permissions = fs::getPermissions(real);
   if (permissions && !fs::can_write(real)) return refused(std::make_error_code(std::errc::permission_denied));
