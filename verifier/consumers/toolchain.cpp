@@ -1,5 +1,6 @@
 #include "consumers/toolchain.h"
 
+#include "link/driver.h"
 #include "link/execute.h"
 
 namespace linkproof {
@@ -14,8 +15,9 @@ Error mustSucceed(const Workspace& workspace, const Strings& command) {
   Expected<ToolRun> run = workspace.run(command);
   if (!run) return run.takeError();
   if (run->ok()) return Error::success();
-  return failure(command.front(),
-                 " cannot build an empty program: ", run->timedOut ? "it did not finish" : run->complaint());
+  return failure(command.front(), " cannot build an empty program (",
+                 run->timedOut ? "it did not finish in time" : run->complaint(),
+                 "); check the compiler and its flags in CC, CXX, CFLAGS, CXXFLAGS and LDFLAGS");
 }
 
 }  // namespace
@@ -88,21 +90,20 @@ Error Drivers::prepare(Language language, Driver& driver) const {
 Expected<std::vector<Link>> linksOf(const Strings& command, const Workspace& workspace, const Store& store) {
   Expected<LinkLine> given = parseLinkLine(command, readResponseFile);
   if (!given) return given.takeError();
-  std::vector<Link> links;
-  if (!isLinker(command.front()) && showsItsCommands(command.front())) {
-    Strings question = command;
-    question.emplace_back("-###");
+  const auto errorsOf = [&](const Strings& question) -> Expected<std::string> {
     Expected<ToolRun> answer = workspace.run(question);
     if (!answer) return answer.takeError();
-    for (const StringRef text : lines(answer->errors)) {
-      const Strings words = splitWords(text);
-      if (words.empty() || !isLinker(words.front())) continue;
-      Expected<LinkLine> line = parseLinkLine(words, readResponseFile);
-      if (!line) return line.takeError();
-      if (!given->linker.empty()) line->linker = given->linker;
-      if (given->format) line->format = given->format;
-      links.push_back(findInputs(std::move(*line), {}, store));
-    }
+    return answer->errors;
+  };
+  Expected<std::vector<Strings>> commands = linkerCommands(command, errorsOf);
+  if (!commands) return commands.takeError();
+  std::vector<Link> links;
+  for (const Strings& words : *commands) {
+    Expected<LinkLine> line = parseLinkLine(words, readResponseFile);
+    if (!line) return line.takeError();
+    if (!given->linker.empty()) line->linker = given->linker;
+    if (given->format) line->format = given->format;
+    links.push_back(findInputs(std::move(*line), {}, store));
   }
   if (links.empty()) links.push_back(findInputs(std::move(*given), {}, store));
   return links;

@@ -2,12 +2,14 @@
 
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/Process.h>
 
 #include "explain/advice.h"
 #include "explain/explain.h"
 #include "image/lto.h"
 #include "link/compile_again.h"
+#include "link/driver.h"
 #include "link/execute.h"
 #include "rules/link/link_inputs.h"
 #include "rules/rules.h"
@@ -18,27 +20,21 @@ namespace {
 
 namespace sys = llvm::sys;
 
-// A compiler driver adds libraries and directories of its own, and with -### it prints its linker's
-// command without running it. Only a failed link pays for the question.
-std::vector<Strings> linkerCommands(const Strings& command) {
-  const std::optional<size_t> driver = findDriver(command);
-  if (!driver) return {};
-  Strings question(command.begin() + static_cast<std::ptrdiff_t>(*driver), command.end());
-  if (isLinker(question.front())) return {question};
-  if (!showsItsCommands(question.front())) return {};
-  question.insert(question.begin() + 1, "-###");
-  llvm::SmallString<128> answerPath;
-  if (sys::fs::createTemporaryFile("linkproof", "txt", answerPath)) return {};
-  const std::optional<Program> program = llvm::expectedToOptional(Program::find(question));
-  if (program) program->run(answerPath.c_str());
-  const std::string answer = readText(onDisk(answerPath)).value_or("");
-  if (sys::fs::remove(answerPath)) return {};
-  std::vector<Strings> commands;
-  for (const StringRef line : lines(answer)) {
-    Strings words = splitWords(line);
-    if (!words.empty() && isLinker(words.front())) commands.push_back(std::move(words));
-  }
-  return commands;
+Expected<std::string> errorsOf(const Strings& command) {
+  llvm::SmallString<128> path;
+  Expected<Program> program = Program::find(command);
+  if (!program) return program.takeError();
+  if (const std::error_code code = sys::fs::createTemporaryFile("linkproof", "txt", path))
+    return llvm::errorCodeToError(code);
+  const llvm::FileRemover remover(path);
+  program->run(path.c_str());
+  return readText(onDisk(path)).value_or("");
+}
+
+/// Only a failed link pays for the question.
+std::vector<Strings> commandsBehind(const Strings& command) {
+  if (!findDriver(command)) return {};
+  return llvm::expectedToOptional(linkerCommands(command, errorsOf)).value_or(std::vector<Strings>());
 }
 
 /// An ELF program's link fails too on what its shared libraries import. The fault is then a library's.
@@ -126,7 +122,7 @@ Link asTheLinkerSawIt(LinkLine line, bool hasBuiltInDirectories, const Link& asG
 
 std::vector<Link> linksBehind(const Strings& driverCommand, const Link& asGiven, const Session& session) {
   std::vector<Link> links;
-  for (const Strings& command : linkerCommands(driverCommand)) {
+  for (const Strings& command : commandsBehind(driverCommand)) {
     if (std::optional<LinkLine> line = llvm::expectedToOptional(parseLinkLine(command, readResponseFile)))
       links.push_back(
           asTheLinkerSawIt(std::move(*line), !llvm::is_contained(command, "-nostdlib"), asGiven, session));
