@@ -45,8 +45,8 @@ function(_linkproof_on_manifest variable access)
   file(REMOVE "${list}")
   if(NOT status EQUAL 0)
     # The script must go on to write the manifest, by which the files can be removed again.
-    message(SEND_ERROR "LinkProof: the files were installed, and did not pass their check; see above. "
-                       "With -DLINKPROOF_MODE=warn, its errors do not stop the install.")
+    message(SEND_ERROR "LinkProof: the files were installed, but they have errors; see above. "
+                       "To make them warnings, configure with -DLINKPROOF_MODE=warn.")
   endif()
 endfunction()
 

@@ -74,7 +74,7 @@ function(_linkproof_finish)
     message(NOTICE "${report}") # CMake would wrap the lines of an error
   endif()
   if(status EQUAL 1)
-    message(FATAL_ERROR "LinkProof: the project's architecture does not reach all of it; see above.")
+    message(FATAL_ERROR "LinkProof found errors in the project's configuration; see above.")
   elseif(NOT status EQUAL 0)
     message(FATAL_ERROR "LinkProof could not check the project (${status}); see above.")
   endif()

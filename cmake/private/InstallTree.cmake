@@ -18,11 +18,11 @@ execute_process(COMMAND "${CMAKE_COMMAND}" --install "${BINARY_DIR}" ${config_ar
 file(REMOVE "${manifest}")
 file(RENAME "${manifest}.kept" "${manifest}" RESULT unused)
 if(NOT status EQUAL 0)
-  message(FATAL_ERROR "the install failed")
+  message(FATAL_ERROR "LinkProof could not check the installed files, because cmake --install failed.")
 endif()
 
 execute_process(COMMAND "${VERIFIER}" cmake-step "${directory}/requests" test "config-${CONFIG}" ${CALL}
                 RESULT_VARIABLE status)
 if(NOT status EQUAL 0)
-  message(FATAL_ERROR "what the project installs did not pass")
+  message(FATAL_ERROR "LinkProof found errors in the installed files; see above.")
 endif()

@@ -25,14 +25,16 @@ class ApplyingFixes : public Fixture {
     return StringRef(report.output).split(cat("\n  ", label, " ")).second.split('\n').first.trim().str();
   }
 
-  /// Returns whether the fix had a form that can be applied. `directory` is where the report was written.
+  /// Returns whether the fix had a form that can be applied. Paths start at the sources of the build in
+  /// `directory`, if there is one.
   bool applyToFiles(const Result& report, const std::string& directory = "out") const {
     const std::string fix = detailOf(report, "fix");
     std::smatch match;
     const std::string where = detailOf(report, "where");
     if (!std::regex_search(where, match, std::regex(R"(^(.*):(\d+))"))) return false;
-    const std::string path = sh("cd " + directory + " 2>/dev/null || true; realpath --relative-to='" + root_ +
-                                "' '" + match[1].str() + "' | tr -d '\\n'");
+    const std::string path = sh("cd \"$(sed -n s/^CMAKE_HOME_DIRECTORY:INTERNAL=//p " + directory +
+                                "/CMakeCache.txt 2>/dev/null)\"; realpath --relative-to='" + root_ + "' '" +
+                                match[1].str() + "' | tr -d '\\n'");
     const std::string before = read(path);
     const auto pieces = llvm::split(before, '\n');
     Strings all(pieces.begin(), pieces.end());
@@ -73,8 +75,7 @@ class ApplyingFixes : public Fixture {
                                 std::regex_constants::format_first_only);
     } else if (says(R"(^write (inline|static inline) before)")) {
       line.insert(0, match[1].str() + " ");
-    } else if (says(R"(^add (.+) (at the end of|to) the link command)") ||
-               says(R"(that is, add (.+) at the end)")) {
+    } else if (says(R"(^add (.+) (at the end of|to) the link command)") || says(R"(: add (.+) at the end)")) {
       line += " " + match[1].str();
     } else if (says(R"(^put (lib(\w+)\.\S+) after)")) {
       line += " -l" + match[2].str();

@@ -35,7 +35,8 @@ TEST_F(GateFreshness, APluginOutsideTheDefaultBuildIsCheckedWheneverItIsBuilt) {
     add_dependencies(app plugin)
     verify_arch_and_symbols(plugin HOST app))");
   ASSERT_THAT(configure(), Exits(0));
-  EXPECT_THAT(build("--target plugin"), Exits(0, "plugin depends on targets that are built later"));
+  EXPECT_THAT(build("--target plugin"),
+              Exits(0, "plugin is not checked yet: it depends on targets that are built later"));
   EXPECT_THAT(build("--target app"), Fails("error[symbol-unresolved]"));
   EXPECT_THAT(build(), Fails("error[symbol-unresolved]"));
   EXPECT_THAT(make("-DMORE=used.c"), IsSilent());

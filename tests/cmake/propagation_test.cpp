@@ -58,7 +58,8 @@ TEST_F(Propagation, ASubdirectoryThatSetsItsOwnArchitectureIsNamed) {
                                  "set(CMAKE_OSX_ARCHITECTURES x86_64 CACHE STRING \"\" FORCE)"}) {
     subproject(line);
     const auto named =
-        Fails("error[arch-not-propagated]: used (arm64)", "got    x86_64", "sub/CMakeLists.txt:3");
+        Fails("error[arch-not-propagated]: used is a CMake target that will not be built for arm64",
+              "got    x86_64", "sub/CMakeLists.txt:3");
     EXPECT_THAT(configure(kMac), named);
     EXPECT_THAT(configure(), named) << "the second time";
   }
@@ -70,8 +71,10 @@ TEST_F(Propagation, TheCacheMayBeForcedBeforeLinkProofIsLoaded) {
   subproject("set(CMAKE_OSX_ARCHITECTURES x86_64 CACHE STRING \"\" FORCE)");
   write("src/CMakeLists.txt", std::string("cmake_minimum_required(VERSION 3.22)\nproject(P C)\n") + kUsesSub +
                                   "find_package(LinkProof)\nverify_arch_propagation()");
-  EXPECT_THAT(configure(kMac), Fails("error[arch-not-propagated]: used (arm64)"));
-  EXPECT_THAT(configure(), Fails("error[arch-not-propagated]: used (arm64)"));
+  EXPECT_THAT(configure(kMac),
+              Fails("error[arch-not-propagated]: used is a CMake target that will not be built for arm64"));
+  EXPECT_THAT(configure(), AllOf(Fails("error[arch-not-propagated]: used is"), Lacks("CMake project"),
+                                 Lacks("overwritten")));
 }
 
 TEST_F(Propagation, AFetchedDependencyIsCovered) {
@@ -98,8 +101,9 @@ TEST_F(Propagation, TheLinkCheckNamesTheTargetWhetherTheLinkFailsOrNot) {
 
 TEST_F(Propagation, AnExternalProjectThatGetsNoArchitecture) {
   cmakeChild("");
-  expectCaughtThenCured(kMac, Fails("error[arch-not-propagated]: dep (arm64)", "no CMAKE_OSX_ARCHITECTURES",
-                                    "linkproof_forward_toolchain"));
+  expectCaughtThenCured(
+      kMac, Fails("error[arch-not-propagated]: dep is an external project that is not built for arm64",
+                  "no CMAKE_OSX_ARCHITECTURES", "linkproof_forward_toolchain"));
 }
 
 TEST_F(Propagation, AnExternalProjectInASubdirectory) {
@@ -107,12 +111,15 @@ TEST_F(Propagation, AnExternalProjectInASubdirectory) {
   sh("sed -n '6,$p' src/CMakeLists.txt | sed 's|user.c|../user.c|; s|BINARY_DIR dep|BINARY_DIR ../dep|' "
      ">lines; mkdir src/third; mv lines src/third/CMakeLists.txt");
   project("add_subdirectory(third)");
-  expectCaughtThenCured(kMac, Fails("error[arch-not-propagated]: dep (arm64)"));
+  expectCaughtThenCured(
+      kMac, Fails("error[arch-not-propagated]: dep is an external project that is not built for arm64"));
 }
 
 TEST_F(Propagation, AListThatSplits) {
   cmakeChild("-DCMAKE_OSX_ARCHITECTURES=${CMAKE_OSX_ARCHITECTURES}");
-  expectCaughtThenCured(mac(kUniversal), Fails("error[arch-not-propagated]: dep (x86_64)", "split"));
+  expectCaughtThenCured(
+      mac(kUniversal),
+      Fails("error[arch-not-propagated]: dep is an external project that is not built for x86_64", "split"));
 }
 
 TEST_F(Propagation, TheDeploymentTargetTravelsToo) {
@@ -131,7 +138,9 @@ TEST_F(Propagation, ANestedExternalProjectIsNamed) {
     add_library(used UNKNOWN IMPORTED)
     set_target_properties(used PROPERTIES IMPORTED_LOCATION "${CMAKE_BINARY_DIR}/libused.dylib")
     verify_arch_propagation())");
-  EXPECT_THAT(make(kMac), Fails("error[arch-not-propagated]: inner (arm64)", "external project outer"));
+  EXPECT_THAT(make(kMac),
+              Fails("error[arch-not-propagated]: inner is an external project that is not built for arm64",
+                    "external project outer"));
 }
 
 TEST_F(Propagation, AnAutotoolsProjectIsJudgedByWhatItMade) {
@@ -143,17 +152,20 @@ TEST_F(Propagation, AnAutotoolsProjectIsJudgedByWhatItMade) {
       "CONFIGURE_COMMAND env \"ARCHIVER=${ARCHIVER}\" sh <SOURCE_DIR>/configure ${arguments} BUILD_COMMAND "
       "make";
   external("AUTOTOOLS", "\"CC=clang-19 --target=x86_64-apple-macos11\"", steps, "libused.a");
-  expectCaughtThenCured(mac("'-DARCHIVER=llvm-libtool-darwin-19 -static -o'"),
-                        Fails("error[arch-mismatch]: dep (arm64)", "AUTOTOOLS"));
+  expectCaughtThenCured(
+      mac("'-DARCHIVER=llvm-libtool-darwin-19 -static -o'"),
+      Fails("error[arch-mismatch]: dep is an external project that is not built for arm64", "AUTOTOOLS"));
   sh("rm -r out");
   external("AUTOTOOLS", "CC=gcc", steps, "libused.a");
-  expectCaughtThenCured(kArm64Linux + std::string("'-DARCHIVER=llvm-ar-19 rc'"),
-                        Fails("error[arch-mismatch]: dep (arm64)", "x86_64"));
+  expectCaughtThenCured(
+      kArm64Linux + std::string("'-DARCHIVER=llvm-ar-19 rc'"),
+      Fails("error[arch-mismatch]: dep is an external project that is not built for arm64", "x86_64"));
 }
 
 TEST_F(Propagation, ACrossBuildsChildMustNotUseTheHostsCompiler) {
   cmakeChild("", "libused.so");
-  expectCaughtThenCured(kArm64Linux, Fails("error[arch-mismatch]: dep (arm64)"));
+  expectCaughtThenCured(
+      kArm64Linux, Fails("error[arch-mismatch]: dep is an external project that is not built for arm64"));
   EXPECT_THAT(remake(kMinGw), Fails("error[platform-mismatch]: dep"));
 }
 
@@ -191,7 +203,7 @@ TEST_F(Propagation, ASubdirectorysImportedTargetShowsOnTheLinkLine) {
 TEST_F(Propagation, OneMemberOfAStaticLibraryIsNamed) {
   project("add_library(used STATIC used.c simd.o)\nverify_arch_and_symbols(used)");
   sh("ARCH=x86_64 macobj src/simd.o 'int simd;'");
-  EXPECT_THAT(make(kMac), Fails("error[arch-mismatch]", "simd.o is x86_64"));
+  EXPECT_THAT(make(kMac), Fails("error[arch-mismatch]", "simd.o, which is built for x86_64"));
   sh("macobj src/simd.o 'int simd;'");
   EXPECT_THAT(build(), IsSilent());
 }

@@ -35,9 +35,10 @@ class GateSuperbuild : public Consumer {
 TEST_F(GateSuperbuild, AChildThatGetsNoToolchainIsStoppedBeforeItBuilds) {
   child("add_library(used STATIC ../used.c)");
   superbuild("INSTALL_COMMAND \"\" CMAKE_ARGS -DPASSED=1 ${MORE}");
-  const auto lost = AllOf(
-      Fails("error[arch-not-propagated]: dep (arm64)", "no CMAKE_TOOLCHAIN_FILE", "dep, to build it afresh"),
-      Lacks("Building C object"));
+  const auto lost =
+      AllOf(Fails("error[arch-not-propagated]: dep is an external project that is not built for arm64",
+                  "no CMAKE_TOOLCHAIN_FILE", "delete the contents of out/dep,"),
+            Lacks("Building C object"));
   EXPECT_THAT(make(forArm()), lost);
   EXPECT_THAT(build(), lost);
   sh("rm -r out/dep/*");
@@ -49,13 +50,15 @@ TEST_F(GateSuperbuild, TheRequestMayBeACompilersNameOrInTheEnvironment) {
   child("add_library(used STATIC ../used.c)");
   superbuild("INSTALL_COMMAND \"\" CMAKE_ARGS -DPASSED=1 ${MORE}");
   sh("sed -i /PROCESSOR/d arm.cmake");
-  EXPECT_THAT(make(forArm()), Fails("error[arch-not-propagated]: dep (arm64)"));
+  EXPECT_THAT(make(forArm()),
+              Fails("error[arch-not-propagated]: dep is an external project that is not built for arm64"));
 
   const std::string mac = R"(rm -rf out; toolchain=$SOURCE_DIR/examples/toolchain/macos.cmake
     ARCHFLAGS='-arch arm64' cmake -S src -B out --toolchain "$toolchain" )" +
                           verifyAll() + "\"-DMORE=-DCMAKE_TOOLCHAIN_FILE=$toolchain";
   EXPECT_THAT(run(mac + "\"; cmake --build out"),
-              Fails("error[arch-not-propagated]: dep (arm64)", "ARCHFLAGS"));
+              Fails("error[arch-not-propagated]: dep is an external project that is not built for arm64",
+                    "ARCHFLAGS"));
   EXPECT_THAT(run(mac + ";-DCMAKE_OSX_ARCHITECTURES=arm64\"; cmake --build out"), IsSilent());
 }
 
@@ -128,7 +131,9 @@ TEST_F(GateSuperbuild, Autotools) {
     ExternalProject_Add(dep SOURCE_DIR "${CMAKE_SOURCE_DIR}/child" BINARY_DIR dep INSTALL_COMMAND ""
                         CONFIGURE_COMMAND ../../src/child/configure ${arguments} BUILD_COMMAND make)
     verify_arch_propagation())");
-  EXPECT_THAT(make(kArm64Linux), Fails("error[arch-mismatch]: dep (arm64)", "AUTOTOOLS"));
+  EXPECT_THAT(
+      make(kArm64Linux),
+      Fails("error[arch-mismatch]: dep is an external project that is not built for arm64", "AUTOTOOLS"));
   EXPECT_THAT(remake(kArm64Linux + std::string("-DFIXED=ON")), IsSilent());
 }
 
@@ -140,7 +145,9 @@ TEST_F(GateSuperbuild, Meson) {
   sh("cp src/used.c src/child");
   superbuild(R"(CONFIGURE_COMMAND meson setup --prefix <INSTALL_DIR> ${MORE} . <SOURCE_DIR>
     BUILD_COMMAND meson compile INSTALL_COMMAND meson install)");
-  EXPECT_THAT(make(forArm()), Fails("error[arch-mismatch]: dep (arm64)", "--cross-file"));
+  EXPECT_THAT(
+      make(forArm()),
+      Fails("error[arch-mismatch]: dep is an external project that is not built for arm64", "--cross-file"));
   EXPECT_THAT(remake(forArm() + "\"-DMORE=--cross-file=$PWD/arm.ini\""), IsSilent());
 }
 
@@ -165,7 +172,9 @@ class GateCargo : public GateSuperbuild {
 TEST_F(GateCargo, AsAnExternalProject) {
   superbuild("CONFIGURE_COMMAND \"\" INSTALL_COMMAND \"\" BUILD_COMMAND " +
              cargo_.substr(0, cargo_.find("$<")) + "${MORE}");
-  EXPECT_THAT(make(forArm()), Fails("error[arch-mismatch]: dep (arm64)", "give cargo the --target"));
+  EXPECT_THAT(make(forArm()),
+              Fails("error[arch-mismatch]: dep is an external project that is not built for arm64",
+                    "give cargo the --target"));
   EXPECT_THAT(remake(forArm() + "-DMORE=--target=aarch64-unknown-linux-gnu"), IsSilent());
 }
 

@@ -68,8 +68,8 @@ TEST_F(VerifyAll, ALibraryWithASoversionStandsAloneUnlessAProgramHereCompletesIt
 TEST_F(VerifyAll, NoHostSuppliesAPluginsOwnVtable) {
   write("src/plugin.h", "struct Plugin { virtual const char* metaObject() const; int start(); };\n");
   write("src/plugin.cpp",
-        "#include \"plugin.h\"\nint Plugin::start() { return 0; }\n"
-        "extern \"C\" __attribute__((visibility(\"default\"))) void* make() { return new Plugin; }");
+        "#include \"plugin.h\"\nint Plugin::start() { return 0; }\nextern \"C\" "
+        "__attribute__((visibility(\"default\"))) void* make() { return new Plugin; }");
   write("src/moc.cpp", "#include \"plugin.h\"\nconst char* Plugin::metaObject() const { return \"\"; }");
   plainProject("set(CMAKE_CXX_VISIBILITY_PRESET hidden)\nadd_library(plugin MODULE plugin.cpp ${MORE})",
                "CXX");
@@ -94,7 +94,7 @@ TEST_F(VerifyAll, TheOddMemberIsTheOneThatTheProjectDidNotAskFor) {
   plainProject(R"(add_custom_command(OUTPUT odd.o COMMAND ${ODD} -c "${CMAKE_SOURCE_DIR}/user.c" -o odd.o)
     add_library(used STATIC "${CMAKE_BINARY_DIR}/odd.o" used.c))");
   EXPECT_THAT(make(kArm64Linux + verifyAll() + "-DODD=gcc"),
-              Fails("odd.o is x86_64", "build that member for arm64"));
+              Fails("odd.o, which is built for x86_64", "compile odd.o for arm64"));
   EXPECT_THAT(remake(kArm64Linux + verifyAll() + "-DODD=aarch64-linux-gnu-gcc"), IsSilent());
 }
 

@@ -73,9 +73,9 @@ TEST_F(Exports, OneConfigureJudgesEveryTargetAndOnlyThePackagesOwn) {
     target_include_directories(nav::headers INTERFACE "${lib}/include")
     target_link_libraries(nav::byPath INTERFACE "${lib}/libnav.a")
     target_link_libraries(nav::optional INTERFACE $<$<PLATFORM_ID:AIX>:Aix::c++> $<TARGET_NAME_IF_EXISTS:May::be>))");
-  EXPECT_THAT(consumers(),
-              AllOf(Exits(1, "uses nav::unknown", "Absent::absent", "uses nav::headers", "uses nav::byPath"),
-                    Lacks("nav::optional"), Lacks("nav::above"), Lacks("Other::")));
+  EXPECT_THAT(consumers(), AllOf(Exits(1, "uses `nav::unknown", "Absent::absent", "uses `nav::headers",
+                                       "uses `nav::byPath"),
+                                 Lacks("nav::optional"), Lacks("nav::above"), Lacks("Other::")));
   EXPECT_EQ(read("configures"), "once\n");
 }
 
@@ -83,8 +83,8 @@ TEST_F(Exports, ADependencyThatIsNotInstalledIsUnverified) {
   for (const std::string start : {"include(CMakeFindDependencyMacro)\nfind_dependency(Absent)",
                                   "find_package(Absent REQUIRED)", "find_package(Absent)"}) {
     handWritten(start +
-                "\nadd_library(nav::nav INTERFACE IMPORTED)\n"
-                "target_link_libraries(nav::nav INTERFACE Absent::absent)");
+                "\nadd_library(nav::nav INTERFACE IMPORTED)\ntarget_link_libraries(nav::nav INTERFACE "
+                "Absent::absent)");
     EXPECT_THAT(consumers(), Exits(0, "unverified[consumer-fails]", "needs  Absent\n")) << start;
   }
 }
@@ -92,7 +92,7 @@ TEST_F(Exports, ADependencyThatIsNotInstalledIsUnverified) {
 TEST_F(Exports, ThePackageMustBeWhereCMakeLooks) {
   write("prefix/lib/cmake/other/navConfig.cmake", "add_library(nav::nav INTERFACE IMPORTED)\n");
   EXPECT_THAT(realCMakeUser(), Fails("navConfig.cmake"));
-  EXPECT_THAT(consumers(), Exits(1, "CMake does not look in that directory", "lib/cmake/nav"));
+  EXPECT_THAT(consumers(), Exits(1, "does not search this file's directory", "lib/cmake/nav"));
   EXPECT_THAT(consumers("prefix/lib/cmake/other"), IsSilent());
 }
 
@@ -103,7 +103,7 @@ TEST_F(Exports, AConfigFileThatFailsOrHangsIsAnErrorAndLeavesNothing) {
   const std::string listing =
       "find prefix scratch -printf '%p %s\\n' | grep -v '^scratch '; cat prefix/lib/cmake/nav/*";
   const std::string before = sh(listing);
-  EXPECT_THAT(run(command), Exits(1, "navConfig.cmake fails", "add include(CMakeFindDependencyMacro)"));
+  EXPECT_THAT(run(command), Exits(1, "navConfig.cmake is broken", "add include(CMakeFindDependencyMacro)"));
   EXPECT_EQ(sh(listing), before);
 
   handWritten("execute_process(COMMAND sh -c [[echo $$ >\"$0\"; exec sleep 600]] [[" + root_ + "/pid]])");
@@ -111,7 +111,7 @@ TEST_F(Exports, AConfigFileThatFailsOrHangsIsAnErrorAndLeavesNothing) {
       R"sh(; test -z "$(ls scratch)"; while grep -qs sleeping "/proc/$(cat pid)/status"; do
     ((++tries < 100)); sleep 0.1; done)sh";
   EXPECT_THAT(run("LINKPROOF_TIMEOUT=8 TMPDIR=$PWD/scratch finding linkproof consumers prefix" + isGone),
-              Exits(0, "error[consumer-fails]", "did not finish with it in 8 seconds"));
+              Exits(0, "error[consumer-fails]", "did not finish loading this file in 8 seconds"));
   EXPECT_THAT(
       run("rm pid; " + command +
           " & until [[ -s pid ]]; do kill -0 $!; sleep 0.1; done; kill $!; if wait $!; then exit 9; fi" +

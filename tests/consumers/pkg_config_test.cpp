@@ -47,8 +47,8 @@ TEST_F(PcFile, TheArchiveIsTriedThoughASharedBuildLiesBesideIt) {
 
 TEST_F(PcFile, EveryMemberCountsThoughTheLinkerDropsWhatIsUnused) {
   archive("int nav(void) { return 0; }");
-  sh("obj rare.o 'double cos(double); double rare(double x) { return cos(x); }' -ffunction-sections;"
-     "ar r prefix/lib/libnav.a rare.o");
+  sh("obj rare.o 'double cos(double); double rare(double x) { return cos(x); }' -ffunction-sections;ar r "
+     "prefix/lib/libnav.a rare.o");
   for (const std::string linker : {"bfd", "gold", "lld", "mold"}) {
     const std::string command =
         "LDFLAGS='-Wl,--gc-sections -fuse-ld=" + linker + "' linkproof consumers prefix";
@@ -131,7 +131,7 @@ TEST_F(PcFile, AFaultIsReportedForTheFileThatHasIt) {
   archive("int nav(void); int route(void) { return nav(); }", "route");
   pcFile("Libs: -L${libdir} -lnav");
   pcFile("Libs: -L${libdir} -lroute\nRequires.private: nav", "route");
-  EXPECT_THAT(consumers(), AllOf(Exits(1, "nav.pc does not link"), Lacks("route.pc")));
+  EXPECT_THAT(consumers(), AllOf(Exits(1, "nav.pc is broken"), Lacks("route.pc")));
   EXPECT_THAT(consumers("prefix/lib/pkgconfig/route.pc"),
               Exits(0, "unverified[", "its dependency prefix/lib/libnav.a"));
   pcFile("Libs: -L${libdir} -lroute\nLibs.private: -lnav", "route");
@@ -141,11 +141,11 @@ TEST_F(PcFile, AFaultIsReportedForTheFileThatHasIt) {
 TEST_F(PcFile, ItsOwnLibraryMustBeWhereItSays) {
   archive("int nav(void) { return 0; }");
   pcFile("Libs: -L${libdir}64 -lnav");
-  EXPECT_THAT(consumers(), Exits(1, "no -L in Libs leads to that directory", "-L${pcfiledir}/.."));
+  EXPECT_THAT(consumers(), Exits(1, "no -L in Libs points to the directory", "-L${pcfiledir}/.."));
   pcFile("Libs: -L${libdir} -lnavigation");
-  EXPECT_THAT(consumers(), Exits(1, "none of that name is installed"));
+  EXPECT_THAT(consumers(), Exits(1, "no library of that name is installed"));
   write("prefix/lib/pkgconfig/nav.pc", "Libs: -lnav\n");
-  EXPECT_THAT(consumers(), Exits(1, "nav.pc fails for a project", "pkg-config says"));
+  EXPECT_THAT(consumers(), Exits(1, "nav.pc is broken: a project", "pkg-config says"));
 
   // The system has a library of this name too.
   sh("rm prefix/lib/pkgconfig/nav.pc; mv prefix/lib/libnav.a prefix/lib/libz.a");
@@ -162,7 +162,7 @@ TEST_F(PcFile, NothingMayLeadIntoTheSourceOrBuildTree) {
   EXPECT_THAT(consumers(), Exits(1, "in Libs.private", "inside the build tree"));
   pcFile("Libs: -L${libdir} -lnav -L${libdir}/../../elsewhere");
   EXPECT_THAT(consumers(), IsSilent());
-  EXPECT_THAT(consumers("prefix --without elsewhere"), Exits(1, "that users will not have"));
+  EXPECT_THAT(consumers("prefix --without elsewhere"), Exits(1, "that the target system will not have"));
 }
 
 TEST_F(PcFile, AStagedTreeIsTriedWhereItLies) {
@@ -181,7 +181,7 @@ TEST_F(PcFile, AStagedTreeIsTriedWhereItLies) {
 TEST_F(PcFile, ALibraryForAnotherCpuNeedsItsCompiler) {
   archive("double cos(double); double nav(double x) { return cos(x); }", "nav", "CC=aarch64-linux-gnu-gcc");
   pcFile("Libs: -L${libdir} -lnav");
-  EXPECT_THAT(consumers(), Exits(0, "unverified[", "for arm64", "set CC"));
+  EXPECT_THAT(consumers(), Exits(0, "unverified[", "for arm64", "set the environment variables CC"));
   EXPECT_THAT(run("CC=aarch64-linux-gnu-gcc linkproof consumers prefix"), Exits(1, "Libs.private: -lm\n"));
   pcFile("Libs: -L${libdir} -lnav\nLibs.private: -lm");
   EXPECT_THAT(run("CC=aarch64-linux-gnu-gcc linkproof consumers prefix"), IsSilent());
@@ -190,8 +190,8 @@ TEST_F(PcFile, ALibraryForAnotherCpuNeedsItsCompiler) {
 TEST_F(PcFile, BadInputAndMissingToolsAreNamed) {
   archive(kCallsZlib);
   EXPECT_THAT(consumers("absent"), Exits(2, "absent: no such file"));
-  EXPECT_THAT(consumers(), Exits(2, "prefix: holds no .pc file or CMake config file"));
-  EXPECT_THAT(consumers("src/nav.c"), Exits(2, "src/nav.c: is no .pc file"));
+  EXPECT_THAT(consumers(), Exits(2, "prefix: the directory has no .pc file or CMake config file"));
+  EXPECT_THAT(consumers("src/nav.c"), Exits(2, "src/nav.c: this is not a .pc file"));
   pcFile("Libs: -L${libdir} -lnav -lz");
   EXPECT_THAT(run("PKG_CONFIG=absent linkproof consumers prefix"),
               Exits(2, "nav.pc: pkg-config was not found"));

@@ -12,8 +12,7 @@ constexpr StringRef kLinkWithZig = R"sh(
   mac() {
     local kind=(build-exe) flags=("${@:3}") cpu=${ARCH:-aarch64}
     [[ ${flags[0]:-} != -dynamiclib ]] || { kind=(build-lib -dynamic); flags=("${flags[@]:1}"); }
-    compile clang-19 "$1.o" "$2" -c "--target=$cpu-apple-macos11"
-    "$TOOLS/zig/bin/zig" "${kind[@]}" -target "$cpu-macos.11.0" -fno-compiler-rt -fno-ubsan-rt "$1.o" "-femit-bin=$1" "${flags[@]}"
+    compile clang-19 "$1.o" "$2" -c "--target=$cpu-apple-macos11$TOOLS/zig/bin/zig" "${kind[@]}" -target "$cpu-macos.11.0" -fno-compiler-rt -fno-ubsan-rt "$1.o" "-femit-bin=$1" "${flags[@]}"
     rm "$1.o"
   })sh";
 
@@ -71,7 +70,7 @@ TEST_P(FullMacLinker, ASegmentOfDataThatIsMadeReadOnlyCannotHoldAnAddress) {
                ";' -Wl,-segprot,__MINE,r,r,-fixup_chains");
   };
   EXPECT_EQ(verdictAfter(build("&own"), "a.dylib"), "error load-refused fixup-in-read-only-segment");
-  EXPECT_THAT(check("a.dylib"), Exits(1, "every release of macOS", "__MINE is r--"));
+  EXPECT_THAT(check("a.dylib"), Exits(1, "every release of macOS", "__MINE is read-only"));
   EXPECT_EQ(verdictAfter(build("(int*)1"), "a.dylib"), "");
 }
 
@@ -82,15 +81,15 @@ TEST_P(FullMacLinker, EachReleaseRefusesARepeatedRunPathFromItsOwnSdk) {
                "-Wl,-platform_version,macos,11.0,", sdk, "\n");
   };
   const std::string repeat = "sed -i 's|/two|/one|' a";
-  for (const auto& [builder, sdk, by] :
-       std::initializer_list<std::array<std::string, 3>>{{"dylib", "14.5", ""},
-                                                         {"dylib", "15.2", ""},
-                                                         {"dylib", "15.4", "macOS from 15.4 until 26"},
-                                                         {"dylib", "26.0", "macOS 15.4 and later"},
-                                                         {"dylib", "0.0", "macOS 15.4 and later"},
-                                                         {"macexe", "15.4", ""},
-                                                         {"macexe", "26.0", "macOS 26.0 and later"},
-                                                         {"macexe", "0.0", "macOS 26.0 and later"}}) {
+  for (const auto& [builder, sdk, by] : std::initializer_list<std::array<std::string, 3>>{
+           {"dylib", "14.5", ""},
+           {"dylib", "15.2", ""},
+           {"dylib", "15.4", "macOS 15.4 and later, before 26.0"},
+           {"dylib", "26.0", "macOS 15.4 and later"},
+           {"dylib", "0.0", "macOS 15.4 and later"},
+           {"macexe", "15.4", ""},
+           {"macexe", "26.0", "macOS 26.0 and later"},
+           {"macexe", "0.0", "macOS 26.0 and later"}}) {
     EXPECT_EQ(verdictAfter(build(builder, sdk), "a"), "");
     sh(repeat);
     EXPECT_THAT(check("a"), by.empty() ? AllOf(Exits(0, "warning[duplicate-load-command]"), Lacks("refused"))
@@ -115,7 +114,7 @@ TEST_P(FullMacLinker, LldNamesAReexportedLibraryTwice) {
       "@loader_path -Wl,-platform_version,macos,11.0,";
   EXPECT_EQ(verdictAfter(build + "14.5", "liba.dylib"), "");
   sh(build + "15.0");
-  EXPECT_THAT(check("liba.dylib"), Exits(1, "macOS from 15.4 until 26", "link it with Apple's ld"));
+  EXPECT_THAT(check("liba.dylib"), Exits(1, "macOS 15.4 and later, before 26.0", "link it with Apple's ld"));
   EXPECT_EQ(verdictAfter(build + "15.0", "liba.dylib"), uses("lld") ? "error duplicate-load-command" : "");
 }
 
@@ -185,8 +184,8 @@ TEST_P(AnyMacLinker, ALoadedLibraryAnswersForAnExpandedRunPath) {
         runPath, "\n");
   };
   const std::string rest =
-      "dylib libd.dylib 'int d;' -install_name /opt/own/libd.dylib\n"
-      "dylib link/libd.dylib 'int d;' -install_name @loader_path/libd.dylib" +
+      "dylib libd.dylib 'int d;' -install_name /opt/own/libd.dylib\ndylib link/libd.dylib 'int d;' "
+      "-install_name @loader_path/libd.dylib" +
       program("link/libd.dylib sub/liba.dylib");
   EXPECT_EQ(verdictAfter(user("/opt/own") + rest, "app"), "");
   EXPECT_EQ(verdictAfter(user("/opt/other"), "app"), "error library-not-found");
@@ -231,8 +230,8 @@ TEST_P(FullMacLinker, AFlatNamespaceTakesNamesFromTheSystemLibrariesThatItLinks)
       "/System/Library/Frameworks/CoreFoundation.framework/Versions/A/CoreFoundation";
   const auto build = [&](const std::string& builder, const std::string& name, const std::string& own = "") {
     return cat(
-        "cp -r \"$SDK/.\" sdk; cp sdk/usr/lib/libSystem{,.B}.tbd; SDK=$PWD/sdk\n"
-        "dylib cf.dylib 'int CFRelease, dropped;' -install_name ",
+        "cp -r \"$SDK/.\" sdk; cp sdk/usr/lib/libSystem{,.B}.tbd; SDK=$PWD/sdk\ndylib cf.dylib 'int "
+        "CFRelease, dropped;' -install_name ",
         framework, "; dylib resolv.dylib 'int res_9_ninit;' -install_name /usr/lib/libresolv.9.dylib\n",
         builder, " a 'extern int ", name, "; int main(void) { return ", name,
         "; }' resolv.dylib cf.dylib -flat_namespace ", own);

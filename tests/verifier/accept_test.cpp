@@ -18,10 +18,10 @@ TEST_F(Accept, OnlyNewFindingsFailAndAStaleEntryIsNamed) {
   EXPECT_THAT(check("--strict out"), IsSilent());
   EXPECT_THAT(check("--verbose out"), Exits(0, "2 accepted,", "2 accepted findings"));
   EXPECT_THAT(run("cp linkproof.toml before; linkproof accept out; cmp linkproof.toml before"),
-              Exits(0, "nothing new"));
+              Exits(0, "no new findings"));
   sh(lacking("out/m.so", "old fresh"));
   EXPECT_THAT(check("out"), AllOf(Exits(1, "needs  fresh", "warning[accept-unused]", "older",
-                                        "remove the entry at linkproof.toml:"),
+                                        "remove the [[accept]] entry at linkproof.toml:"),
                                   Lacks("needs  old")));
   sh(lacking("other/m.so", "old"));
   EXPECT_EQ(verdict("other"), "error symbol-unresolved");
@@ -43,7 +43,7 @@ TEST_F(Accept, AnAcceptedLibraryOrWarningHidesNoNewSymbol) {
   sh("lib libopt.so 'int opt;'; " + lacking("m.so", "opt dropped") +
      "libopt.so; rm libopt.so; lib d/p.so 'extern int a, b; int* p[] = {&a, &b};'");
   EXPECT_THAT(check("m.so"), Exits(0, "unverified[symbol-unresolved]", "needs  dropped\n"));
-  EXPECT_THAT(check("d"), Exits(0, "leaves 1 symbol", "needs  b\n"));
+  EXPECT_THAT(check("d"), Exits(0, "uses b, which", "needs  b\n"));
   // What was a warning about the file is now an error.
   EXPECT_THAT(check("d/p.so"), Exits(1, "needs  a"));
 }
@@ -145,7 +145,7 @@ TEST_F(Adoption, OnlyAPureWheelMayHoldNoBinary) {
 TEST_F(Adoption, TheLibrariesThatOneFileLacksAreOneEntry) {
   sh("for n in 1 2 3 4 5; do lib gone/lib$n.so.1 'int x;'; done; lib m.so 'int m;' gone/*; rm -r gone");
   EXPECT_EQ(sh("finding linkproof check m.so | grep -c '^error'"), "1\n");
-  EXPECT_THAT(check("m.so"), Exits(1, "4 more names", "5 errors"));
+  EXPECT_THAT(check("m.so"), Exits(1, "4 more libraries", "5 errors"));
 }
 
 }  // namespace

@@ -28,7 +28,7 @@ TEST_F(ArchiveForms, AJarMayStartWithALaunchScript) {
   EXPECT_EQ(verdict("dist"), "error symbol-unresolved");
   EXPECT_EQ(verdict("outer.zip"), "error symbol-unresolved");
   sh("truncate -s -30 a.jar");
-  EXPECT_THAT(check("a.jar"), Exits(2, "a.jar: the archive is cut short or corrupt"));
+  EXPECT_THAT(check("a.jar"), Exits(2, "a.jar: the archive is truncated or corrupt"));
 }
 
 TEST_F(ArchiveForms, AZipMayHaveALongComment) {

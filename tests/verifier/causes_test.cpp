@@ -142,8 +142,8 @@ TEST_F(Neighbours, ALaterLibraryThatLacksItTooIsNotShadowed) {
         lib a/libx.so 'int g;'; lib b/libx.so 'int h;')");
   EXPECT_EQ(verdict("user.so"), "error symbol-unresolved");
   sh("lib b/libx.so 'int f;'");
-  EXPECT_THAT(check("user.so"),
-              Exits(1, "shadowed-library", "a/libx.so is found first", "b/libx.so comes later"));
+  EXPECT_THAT(check("user.so"), Exits(1, "shadowed-library", "a/libx.so is found first",
+                                      "b/libx.so defines it, but comes later"));
 }
 
 TEST_F(Neighbours, AnotherSliceThatLacksItTooIsNoEvidence) {

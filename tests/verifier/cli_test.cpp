@@ -19,7 +19,7 @@ TEST_F(Cli, ABadInputGetsOneLineThatNamesItAndTheCause) {
      "loop");
   const std::pair<std::string, std::string> inputs[] = {
       {"missing", "no such file"}, {"empty", "empty"},       {"text", "not a binary"},
-      {"cut.so", "cut short"},     {"nothing", "no binary"}, {"fifo", "not a regular"},
+      {"cut.so", "truncated"},     {"nothing", "no binary"}, {"fifo", "not a regular"},
       {"loop", "no such file"}};
   for (const auto& [path, cause] : inputs) {
     const Result result = check(path);
@@ -99,7 +99,7 @@ TEST_F(Cli, TreeShowsHowEachLibraryWasFoundOrSought) {
   sh("lib gone.so 'int x;'; lib top.so 'int t;' good.so gone.so -Wl,-rpath,'$ORIGIN'; rm gone.so");
   EXPECT_THAT(run("linkproof tree top.so"),
               Exits(1, "good.so => good.so [DT_RUNPATH]", "gone.so => not found",
-                    "tried gone.so [DT_RUNPATH]: absent"));
+                    "tried gone.so [DT_RUNPATH]: no such file"));
   EXPECT_THAT(run("linkproof tree --format json good.so"), Exits(0, "\"name\": \"libc.so.6\""));
 }
 
@@ -107,8 +107,9 @@ TEST_F(Cli, WhyTakesASymbolAsPeoplePasteIt) {
   sh("X=c++ lib libnear.so 'namespace n { int f(long) { return 0; } } namespace fLB { bool FLAGS_fast; }'");
   for (const std::string symbol : {"_ZN1n1fEi", "__ZN1n1fEi", "'n::f(int)'", "'n::f (int)'", "_ZN1n1fEi@@V1",
                                    "'\"n::f(int)\",'", "\"\\`n::f(int)'\"", "'‘n::f(int)’'"}) {
-    EXPECT_THAT(run("linkproof why " + symbol + " bad.so libnear.so"),
-                Exits(1, "needs  bad.so", "has    nothing", "near   libnear.so (x86_64): n::f(long)"))
+    EXPECT_THAT(
+        run("linkproof why " + symbol + " bad.so libnear.so"),
+        Exits(1, "needs  bad.so", "has    none of these files", "near   libnear.so (x86_64): n::f(long)"))
         << symbol;
   }
   for (const std::string symbol : {"fast", "FLAGS_fast", "_FLAGS_fast", "fLB::FLAGS_fast"}) {

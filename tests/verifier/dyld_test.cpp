@@ -8,8 +8,8 @@ class Dyld : public Sandbox {
   /// lib/liba.dylib uses `b` of lib/libb.dylib.
   void buildPair(const std::string& flags, const std::string& environment = "") const {
     sh(environment +
-       "\ndylib lib/libb.dylib 'int b(void) { return 0; }'\n"
-       "dylib lib/liba.dylib 'int b(void); int a(void) { return b(); }' lib/libb.dylib " +
+       "\ndylib lib/libb.dylib 'int b(void) { return 0; }'\ndylib lib/liba.dylib 'int b(void); int a(void) { "
+       "return b(); }' lib/libb.dylib " +
        flags);
   }
 };
@@ -25,7 +25,7 @@ TEST_F(Dyld, BothEncodingsOfImportsAreBound) {
 
 TEST_F(Dyld, RpathNeedsAnLcRpath) {
   buildPair("");
-  EXPECT_THAT(check("lib/liba.dylib"), Exits(1, "library-not-found", "no LC_RPATH"));
+  EXPECT_THAT(check("lib/liba.dylib"), Exits(1, "library-not-found", "no run path (LC_RPATH)"));
   buildPair("-rpath @loader_path/..");
   EXPECT_THAT(check("lib"), Exits(1, "looked libb.dylib", "add the run path @loader_path to"));
 }
@@ -41,9 +41,9 @@ TEST_F(Dyld, TheExecutablesRpathServesItsLibraries) {
 
 TEST_F(Dyld, ALoadedNameNeedsNoSearch) {
   buildPair("");
-  sh("dylib top.dylib 'int t;' lib/libb.dylib lib/liba.dylib\n"
-     "llvm-install-name-tool-19 -change @rpath/liba.dylib @loader_path/lib/liba.dylib -change "
-     "@rpath/libb.dylib @loader_path/lib/libb.dylib top.dylib");
+  sh("dylib top.dylib 'int t;' lib/libb.dylib lib/liba.dylib\nllvm-install-name-tool-19 -change "
+     "@rpath/liba.dylib @loader_path/lib/liba.dylib -change @rpath/libb.dylib @loader_path/lib/libb.dylib "
+     "top.dylib");
   EXPECT_EQ(verdict("top.dylib"), "");
 }
 
@@ -121,8 +121,9 @@ TEST_F(Dyld, AnSdkDecidesWhatTheSystemExports) {
 TEST_F(Dyld, EveryVersionOfTheStubFormatIsRead) {
   sh(R"(dylib liba.dylib 'int puts(const char*); int a(void) { return puts(""); }')");
   write("2.tbd",
-        "--- !tapi-tbd-v2\narchs: [ arm64 ]\nplatform: macosx\ninstall-name: /usr/lib/libSystem.B.dylib\n"
-        "exports:\n  - archs: [ arm64 ]\n    symbols: [ _puts, dyld_stub_binder ]\n...\n");
+        "--- !tapi-tbd-v2\narchs: [ arm64 ]\nplatform: macosx\ninstall-name: "
+        "/usr/lib/libSystem.B.dylib\nexports:\n  - archs: [ arm64 ]\n    symbols: [ _puts, dyld_stub_binder "
+        "]\n...\n");
   sh(R"(mkdir -p sdk/usr/lib; for v in 3 4 5; do llvm-readtapi-19 "$SDK/usr/lib/libSystem.tbd" -o $v.tbd --filetype=tbd-v$v; done)");
   for (const std::string version : {"2", "3", "4", "5"}) {
     sh("cp " + version + ".tbd sdk/usr/lib/libSystem.tbd");
@@ -136,7 +137,7 @@ TEST_F(Dyld, AMalformedStubIsAnError) {
   for (const std::string edit : {"s/tbd-version:/tbd-version/", "s/install-name/name/",
                                  "s/_abort/!_abort ]]/", "s/^targets.*/targets:/"}) {
     sh("sed '" + edit + R"(' "$SDK/usr/lib/libSystem.tbd" >bad.tbd)");
-    EXPECT_THAT(check("bad.tbd"), Exits(2, "bad.tbd: the .tbd stub cannot be read")) << edit;
+    EXPECT_THAT(check("bad.tbd"), Exits(2, "bad.tbd: the .tbd stub is truncated or corrupt")) << edit;
   }
 }
 
@@ -224,8 +225,8 @@ TEST_F(Dyld, ANewerDependencyIsAnErrorOnlyAgainstAFloor) {
 TEST_F(Dyld, AStrayArchiveMemberIsNamed) {
   sh(R"(macobj a.o 'int a;'; macobj b.o 'int b;'; ARCH=x86_64 macobj simd.o 'int s;'; macar mixed.a a.o b.o simd.o; llvm-ar-19 rc plain.a a.o b.o simd.o
         macar arm.a a.o; mkdir x; ARCH=x86_64 macobj x/a.o 'int a;'; macar intel.a x/a.o simd.o; llvm-lipo-19 -create arm.a intel.a -output joined.a)");
-  EXPECT_THAT(check("--arch arm64 mixed.a"), Exits(1, "arch-mismatch", "simd.o is x86_64"));
-  EXPECT_THAT(check("plain.a"), Exits(1, "arch-mismatch", "simd.o is x86_64"));
+  EXPECT_THAT(check("--arch arm64 mixed.a"), Exits(1, "arch-mismatch", "simd.o, which is built for x86_64"));
+  EXPECT_THAT(check("plain.a"), Exits(1, "arch-mismatch", "simd.o, which is built for x86_64"));
   EXPECT_EQ(verdict("--arch universal2 joined.a"), "");
   EXPECT_EQ(verdict("--arch arm64 intel.a"), "error arch-missing");
 }

@@ -10,10 +10,8 @@ TEST_F(Elf, AnyClassByteOrderAndCpuIsBound) {
                                    "powerpc-linux-gnu", "powerpc64le-linux-gnu", "s390x-linux-gnu",
                                    "riscv64-linux-gnu", "mips-linux-gnu", "mips64el-linux-gnuabi64"}) {
     SCOPED_TRACE(triple);
-    sh("bare " + triple +
-       " libb.so 'int b(void) { return 0; }'\n"
-       "bare " +
-       triple + " liba.so 'int b(void); int a(void) { return b(); }' libb.so -Wl,-rpath,'$ORIGIN'");
+    sh("bare " + triple + " libb.so 'int b(void) { return 0; }'\nbare " + triple +
+       " liba.so 'int b(void); int a(void) { return b(); }' libb.so -Wl,-rpath,'$ORIGIN'");
     EXPECT_EQ(verdict("liba.so"), "");
     EXPECT_EQ(imports("liba.so"), "1 bound");
     sh("bare " + triple + " libb.so 'int c;'");
@@ -43,8 +41,8 @@ TEST_F(Elf, AnOlderLibstdcxxLacksTheVersion) {
           void f(std::condition_variable& c, std::unique_lock<std::mutex>& l) { c.wait(l); }'
         echo 'GLIBCXX_3.4 {}; GLIBCXX_3.4.28 {};' >v.map; lib old/libstdc++.so.6 'int x;' -Wl,--version-script=v.map)");
   EXPECT_EQ(verdict("liba.so"), "");
-  EXPECT_THAT(check("--library-path old liba.so"),
-              Exits(1, "error[version-unresolved]", "GLIBCXX_3.4.30", "stops at GLIBCXX_3.4.28"));
+  EXPECT_THAT(check("--library-path old liba.so"), Exits(1, "error[version-unresolved]", "GLIBCXX_3.4.30",
+                                                         "whose newest version is GLIBCXX_3.4.28"));
 }
 
 TEST_F(Elf, AForeignFileNeverUsesThisMachinesLibraries) {

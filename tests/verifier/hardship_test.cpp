@@ -42,8 +42,9 @@ TEST_F(Hardship, AnInputThatIsCutShortIsNamedAndTheLinksStatusStays) {
     return run("obj big.o 'char big[99999] = {1}; int f(void); void* p = f;'; echo ': >big.o; exit " +
                status + "' >ld; chmod +x ld; sed -i '1i #!/bin/sh' ld; linkproof link -- ./ld big.o -o out");
   };
-  EXPECT_THAT(link("3"),
-              Exits(3, "big.o: the file was cut short while it was being read; the link is unverified"));
+  EXPECT_THAT(link("3"), Exits(3,
+                               "big.o: the file was truncated while it was being read, probably by another "
+                               "program; the link is unverified"));
   EXPECT_THAT(link("0"), Exits(0));
 }
 
@@ -60,10 +61,10 @@ TEST_F(Hardship, PreloadedAFileThatIsCutShortUnderACheckIsNamed) {
       }'; cp libbig.so whole.so)");
   const std::string cutting =
       "cp whole.so libbig.so; ASAN_OPTIONS=verify_asan_link_order=0 LD_PRELOAD=./cut.so linkproof ";
-  EXPECT_THAT(run(cutting + "check libbig.so"), Exits(2, "libbig.so: the file was cut short"));
+  EXPECT_THAT(run(cutting + "check libbig.so"), Exits(2, "libbig.so: the file was truncated"));
   // Here the link has not started yet.
   EXPECT_THAT(run(cutting + "link -- echo linked libbig.so"),
-              Exits(0, "libbig.so: the file was cut short", "linked libbig.so"));
+              Exits(0, "libbig.so: the file was truncated", "linked libbig.so"));
   EXPECT_THAT(run(cutting + "link --strict -- echo linked libbig.so"), Exits(2, "linked libbig.so"));
 }
 
@@ -112,9 +113,9 @@ TEST_F(Hardship, AnObstacleOnTheWayIsTheCause) {
   sh(R"(lib locked/libd.so ''; lib libu.so '' locked/libd.so -Wl,-rpath,'$ORIGIN/locked'; chmod 0 locked; ln -s loop loop)");
   const std::string check = std::string(kAsUser) + "linkproof check ";
   EXPECT_THAT(run(check + "locked/libd.so"),
-              Exits(2, "locked/libd.so: no permission to enter a directory above it"));
+              Exits(2, "locked/libd.so: no permission to enter one of its parent directories"));
   EXPECT_THAT(run(check + "libu.so"),
-              Exits(1, "no permission to enter", "let this user enter each directory"));
+              Exits(1, "no permission to enter", "give this user permission to enter each directory"));
   EXPECT_THAT(run(check + "loop"), Exits(2, "its symlinks form a loop"));
   sh("chmod 755 locked");
   EXPECT_THAT(run(check + "libu.so"), IsSilent());
@@ -124,7 +125,7 @@ TEST_F(Hardship, ABoundThatIsPassedIsTheCause) {
   sh(R"(long=$(printf 'x%.0s' $(seq 5000)); lib libd.so '' -Wl,-soname,$long; lib libu.so '' libd.so
     { printf 'extern int '; head -c 1100000 /dev/zero | tr '\0' n; echo ';'; } >long.c
     sed 's/extern int \(.*\);/& int* p = \&\1;/' -i long.c; lib liblong.so '' long.c)");
-  EXPECT_THAT(check("libu.so"), Exits(1, "its name is past the limit of 4096 bytes"));
+  EXPECT_THAT(check("libu.so"), Exits(1, "its name is longer than LinkProof's limit of 4096 bytes"));
   EXPECT_THAT(check("liblong.so"),
               AllOf(Fails("too long, past the limit of 1048576 bytes"), Lacks("corrupt")));
 }

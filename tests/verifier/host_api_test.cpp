@@ -29,14 +29,13 @@ TEST_F(HostApis, Abi3PromisesOnlyTheStableAbiOfItsFloor) {
   EXPECT_EQ(verdict("stage/m.abi3.so"), "");
   module("stage/m.abi3.so", "PyInit_m", "PyUnicode_New");
   EXPECT_EQ(wheelVerdict("cp311-abi3-linux_x86_64"), kUnavailable);
-  EXPECT_THAT(check("stage/m.abi3.so"), Exits(1, "no part of the stable ABI"));
+  EXPECT_THAT(check("stage/m.abi3.so"), Exits(1, "not part of the stable ABI"));
   EXPECT_EQ(wheelVerdict("cp311-cp311-linux_x86_64"), "");
 }
 
 TEST_F(HostApis, AModulesSuffixClaimsOnePython) {
   module("m.cpython-312-darwin.so", "PyInit_m", "PyUnicode_AsUnicode", "bundle");
-  EXPECT_THAT(check("*312*"),
-              Exits(1, "host-api-unavailable", "Python 3.12", "last to have it is Python 3.11"));
+  EXPECT_THAT(check("*312*"), Exits(1, "host-api-unavailable", "Python 3.12", "removed after Python 3.11"));
   sh("cp *312* m.cpython-311-darwin.so; cp *312* m.cpython-399-darwin.so; cp *312* m.so");
   EXPECT_THAT(check("--strict --runs-on python-3.9 *311*"), IsSilent());
   EXPECT_THAT(check("*399*"), Exits(0, "unverified[", "PyUnicode_AsUnicode"));

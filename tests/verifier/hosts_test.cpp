@@ -62,7 +62,7 @@ TEST_F(Hosts, APluginIsAnErrorByNameAWarningAloneAndFineBesideItsHost) {
   EXPECT_EQ(verdict("d/plugin.so"), "error symbol-unresolved");
   EXPECT_EQ(verdict("--allow-undefined 'ba*' --allow-undefined call d/plugin.so"), "");
   EXPECT_EQ(verdict("d"), "warning underlinked");
-  EXPECT_THAT(check("--strict d"), Exits(1, "leaves 2 symbols"));
+  EXPECT_THAT(check("--strict d"), Exits(1, "uses back and 1 more symbol"));
   sh("exe d/app 'void back(void) {} void call(void) {} int main(void) {}' -rdynamic");
   EXPECT_EQ(verdict("d"), "");
   EXPECT_EQ(verdict("--host d/app d/plugin.so"), "");

@@ -118,9 +118,9 @@ class AndroidLabels : public Labels {
 
   void manifest(const std::string& application) const {
     write("AndroidManifest.xml",
-          "<?xml version='1.0'?>\n<!-- <uses-sdk android:minSdkVersion='30'/> -->\n"
-          "<manifest xmlns:android='http://schemas.android.com/apk/res/android' package='a.b'>\n"
-          "<uses-sdk android:minSdkVersion=\"24\"/><application " +
+          "<?xml version='1.0'?>\n<!-- <uses-sdk android:minSdkVersion='30'/> -->\n<manifest "
+          "xmlns:android='http://schemas.android.com/apk/res/android' package='a.b'>\n<uses-sdk "
+          "android:minSdkVersion=\"24\"/><application " +
               application + "/></manifest>");
   }
 
@@ -174,9 +174,9 @@ TEST_F(AndroidLabels, AnAppMustHoldWhatALibraryMayLeaveToOthers) {
 }
 
 TEST_F(AndroidLabels, ALibraryThatIsSoughtNowhereIsNotToldOfInApplesWords) {
-  sh("bare aarch64-linux-android p/lib/libb.so 'int b;' -Wl,-soname,libb.so; "
-     "bare aarch64-linux-android p/bin/liba.so 'int a;' p/lib/libb.so");
-  EXPECT_THAT(check("p/bin/liba.so"), Exits(1, "nowhere: no run path applies"));
+  sh("bare aarch64-linux-android p/lib/libb.so 'int b;' -Wl,-soname,libb.so; bare aarch64-linux-android "
+     "p/bin/liba.so 'int a;' p/lib/libb.so");
+  EXPECT_THAT(check("p/bin/liba.so"), Exits(1, "nowhere: it has no run path"));
 }
 
 class AppleLabels : public Labels {
@@ -254,11 +254,12 @@ TEST_F(Bounds, AnOversizedOrDeepPackageIsRefusedUnderACap) {
   // A member that says it has 100 GB, alone and inside each format.
   sh("truncate -s 100G huge.so; tar c huge.so | head -c 2048 | gzip >data.tar.gz || true; rm huge.so; cp "
      "data.tar.gz in.tgz; echo 2.0 >debian-binary; ar rc huge.deb debian-binary data.tar.gz");
-  EXPECT_THAT(capped("huge.deb"), Exits(2, "huge.deb", "past the limit of 64 GiB"));
+  EXPECT_THAT(capped("huge.deb"), Exits(2, "huge.deb", "larger than the limit of 64 GiB"));
   for (const std::string name : {"a.jar", "a.aar", "a.apk", "a.aab", "a.nupkg", "a.app.zip"})
     EXPECT_THAT(run("zip -q " + name + " in.tgz").status == 0 ? capped(name) : Result{},
-                Exits(2, name, "past the limit of 64 GiB"));
-  sh("install -D x.so A.app/x.so; printf '<array>%.0s' $(seq 100000) >A.app/Info.plist");
+                Exits(2, name, "larger than the limit of 64 GiB"));
+  sh("install -D x.so A.app/x.so; for tag in array /array; do printf \"<$tag>%.0s\" $(seq 100000); done "
+     ">A.app/Info.plist");
   EXPECT_THAT(capped("A.app"), Exits(1, "A.app/Info.plist", "nests past the limit"));
 }
 

@@ -18,7 +18,7 @@ TEST_F(Launchers, AProgramThatStartsPythonIsTakenForIt) {
         poke arm 8 '\2'; llvm-lipo-19 -create intel arm -output python3; cp python3 server)");
   EXPECT_EQ(verdict("--host ./python3 good/m.so"), "");
   EXPECT_EQ(verdict("--host ./python3 bad/m.so"), "error symbol-unresolved");
-  EXPECT_THAT(check("--host ./server good/m.so"), Exits(1, "arch-mismatch", "name its kind, such as python"));
+  EXPECT_THAT(check("--host ./server good/m.so"), Exits(1, "arch-mismatch", "only its kind, such as python"));
 }
 
 TEST_F(Launchers, AnInterpreterIsStillHeldToItsExports) {

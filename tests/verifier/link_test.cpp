@@ -82,9 +82,9 @@ TEST_F(Linking, TheRuntimesOfAStaticLinkHaveNoDuplicatesOfTheirOwn) {
      "1;'");
   for (const std::string flag : {"", "-static"}) {
     EXPECT_THAT(
-        run("linkproof link -- g++ a.o b.o " + flag + " 2>&1 | grep -E '^error|^  (symbol|also)' || true"),
+        run("linkproof link -- g++ a.o b.o " + flag + " 2>&1 | grep -E '^error|^  also' || true"),
         testing::Field(&Result::output,
-                       testing::MatchesRegex("error.duplicate-definition.[^\n]*\n  symbol twice\n")));
+                       testing::MatchesRegex("error.duplicate-definition.[^\n]* definitions of twice\n")));
   }
 }
 

@@ -33,7 +33,8 @@ TEST_F(MicrosoftLink, EveryWayToNameAnInputIsFollowed) {
 }
 
 TEST_F(MicrosoftLink, TheMachineOptionSaysWhatIsWanted) {
-  EXPECT_THAT(link("/MACHINE:ARM64 /force"), Fails("error[arch-mismatch]", "user.obj, built for x86_64"));
+  EXPECT_THAT(link("/MACHINE:ARM64 /force"),
+              Fails("error[arch-mismatch]", "user.obj, which is built for x86_64"));
   EXPECT_THAT(link("/MACHINE:X64 /force"), IsSilent());
 }
 

@@ -58,7 +58,7 @@ TEST_F(Packages, AWheelSavedInOtherWaysGivesTheSameResult) {
     EXPECT_EQ(verdict("*.whl"), expected) << script;
   }
   sh("mv *.whl download.whl");
-  EXPECT_THAT(check("download.whl"), Exits(1, "is not named as a wheel", "arch-mismatch"));
+  EXPECT_THAT(check("download.whl"), Exits(1, "does not have the file name of a wheel", "arch-mismatch"));
 }
 
 TEST_F(Packages, EveryArchiveFormatIsRead) {
@@ -70,7 +70,7 @@ TEST_F(Packages, EveryArchiveFormatIsRead) {
     EXPECT_EQ(verdict("good/a." + end), "");
     EXPECT_EQ(verdict("a." + end), "error library-not-found");
     sh("head -c $(($(stat -c %s a." + end + ") / 2 + 1)) a." + end + " >cut." + end);
-    EXPECT_THAT(check("cut." + end), Exits(2, "cut." + end, "cut short or corrupt"));
+    EXPECT_THAT(check("cut." + end), Exits(2, "cut." + end, "truncated or corrupt"));
   }
 }
 
@@ -90,7 +90,7 @@ TEST_F(Packages, NothingLeadsOutsideAPackage) {
 
 TEST_F(Packages, AHugeMemberIsRefusedBeforeItIsRead) {
   sh("truncate -s 65G huge; tar cSf huge.tar huge");
-  EXPECT_THAT(check("huge.tar"), Exits(2, "past the limit of 64 GiB"));
+  EXPECT_THAT(check("huge.tar"), Exits(2, "larger than the limit of 64 GiB"));
 }
 
 TEST_F(Packages, AWheelMayRelyOnAnotherPackage) {
@@ -130,7 +130,8 @@ TEST_F(Packages, LinuxTagsHaveCeilings) {
         std::string s = std::string(9, 1) + "x"; extern "C" void PyInit__e() {}')");
   EXPECT_EQ(verdictAs("cp312-cp312-manylinux_2_24_x86_64.manylinux_2_28_x86_64"), "");
   EXPECT_EQ(verdictAs("cp312-cp312-manylinux2014_x86_64"), "error wheel-tag-mismatch");
-  EXPECT_THAT(check("*2014*.whl"), Exits(1, "GLIBCXX_3.4.21", "true: manylinux_2_24_x86_64"));
+  EXPECT_THAT(check("*2014*.whl"),
+              Exits(1, "GLIBCXX_3.4.21", "change the wheel's tag to manylinux_2_24_x86_64"));
   for (const std::string platform : {"manylinux_2_28_aarch64", "musllinux_1_2_x86_64", "win_amd64",
                                      "manylinux_2_28_x86_64.manylinux1_x86_64"}) {
     EXPECT_EQ(verdictAs("cp312-cp312-" + platform), "error wheel-tag-mismatch") << platform;
@@ -150,7 +151,8 @@ TEST_F(Packages, MacTagsPromiseSlicesAndAVersion) {
   EXPECT_EQ(verdictAs("cp312-cp312-macosx_13_0_arm64"), "");
   EXPECT_EQ(verdictAs("cp312-cp312-macosx_13_0_universal2"), "error wheel-tag-mismatch");
   EXPECT_EQ(verdictAs(kMacTag), "error wheel-tag-mismatch");
-  EXPECT_THAT(check("*11_0*.whl"), Exits(1, "x-1.0.data/platlib/_e.so", "true: macosx_13_0_arm64"));
+  EXPECT_THAT(check("*11_0*.whl"),
+              Exits(1, "x-1.0.data/platlib/_e.so", "change the wheel's tag to macosx_13_0_arm64"));
   sh("ARCH='arm64 x86_64' OS=macos10.13 bundle stage/x-1.0.data/platlib/_e.so 'void PyInit__e(void) {}'");
   EXPECT_EQ(verdictAs("cp312-cp312-macosx_10_13_universal2"), "");
 }
@@ -163,7 +165,7 @@ TEST_F(Packages, ThePythonTagMustFitEachModulesName) {
     EXPECT_EQ(verdictAs(python + "-macosx_11_0_arm64"), "error wheel-tag-mismatch") << python;
   }
   sh("mv *-cp312-cp312-*.whl x-1.0-cp312-cp312-macosx_12_0_arm64.whl");
-  EXPECT_THAT(check("*12_0*.whl"), Exits(1, "other tags in its name"));
+  EXPECT_THAT(check("*12_0*.whl"), Exits(1, "different tags in its file name"));
 }
 
 TEST_F(Packages, AWindowsWheelFindsItsLibsDirectory) {
@@ -194,7 +196,7 @@ TEST_F(Packages, ACondaTarballAtTheTopOfADirectoryIsChecked) {
   sh("rm dist/source.tar.bz2; tar caf dist/m-1-0.tar.bz2 info lib");
   EXPECT_EQ(verdict("dist"), "error symbol-unresolved");
   sh("truncate -s 500 dist/m-1-0.tar.bz2");
-  EXPECT_THAT(check("dist"), Exits(2, "m-1-0.tar.bz2", "cut short"));
+  EXPECT_THAT(check("dist"), Exits(2, "m-1-0.tar.bz2", "truncated"));
   sh("lib lib/m.so 'void PyInit_m(void) {}'; tar caf dist/m-1-0.tar.bz2 info lib");
   EXPECT_EQ(verdict("dist"), "");
 }

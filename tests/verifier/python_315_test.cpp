@@ -58,7 +58,8 @@ TEST_F(Python315, Abi3tPromisesOnlyTheStableAbi) {
 TEST_F(Python315, AnOlderPythonDoesNotLookForTheExportHook) {
   module("m.abi3.so");
   EXPECT_EQ(verdict("stage/m.abi3.so"), "");
-  EXPECT_THAT(run("linkproof needs stage/m.abi3.so"), Exits(0, "Python 3.15, for PyModExport_m"));
+  EXPECT_THAT(run("linkproof needs stage/m.abi3.so"),
+              Exits(0, "Python 3.15 or later, because it uses PyModExport_m"));
   EXPECT_EQ(verdict("--runs-on python-3.14 stage/m.abi3.so"), kInitMissing);
   EXPECT_EQ(wheelVerdict("cp315-abi3"), "");
   EXPECT_EQ(wheelVerdict("cp312-abi3"), kInitMissing);
@@ -73,7 +74,7 @@ TEST_F(Python315, TheHookMustHaveTheModulesName) {
   for (const std::string name : {"m.abi3t.so", "m.abi3-x86_64-linux-gnu.so"}) {
     module(name, "PyModExport_other");
     EXPECT_THAT(check("stage/" + name),
-                Exits(1, "module-init-missing", "to export PyModExport_m", "PyModExport_other"));
+                Exits(1, "module-init-missing", "its entry point, PyModExport_m", "PyModExport_other"));
     module(name, "PyModExport_m", "dropped");
     EXPECT_EQ(verdict("stage"), "error symbol-unresolved");
   }

@@ -23,7 +23,7 @@ class ElfRefusals : public Sandbox {
 
 TEST_F(ElfRefusals, InitialExecTlsMustFitWhatGlibcSetsAside) {
   EXPECT_EQ(verdictOfModule("gcc", "module \"$(tls 4096 initial-exec)\""), "error load-refused static-tls");
-  EXPECT_THAT(check("m.so"), Exits(1, "4096 in m.so", "-ftls-model=global-dynamic"));
+  EXPECT_THAT(check("m.so"), Exits(1, "needs 4096 bytes", "-ftls-model=global-dynamic"));
   EXPECT_EQ(verdictOfModule("gcc", "module \"$(tls 1600 initial-exec)\""), "warning load-refused static-tls");
   EXPECT_EQ(verdictOfModule("gcc", "module \"$(tls 512 initial-exec)\""), "");
   EXPECT_EQ(verdictOfModule("gcc", "module \"$(tls 4096 global-dynamic)\""), "");

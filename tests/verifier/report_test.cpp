@@ -32,8 +32,7 @@ TEST_F(Reports, NamesStayTextInEveryFormat) {
 
 TEST_F(Reports, JsonOfEverySeverityFitsTheSchema) {
   sh("lib d/p.so 'extern int x; int* p = &x;'; lib d/m.so 'int PyNew_Call(); void* PyInit_m = PyNew_Call;'; "
-     "head -c 999 "
-     "d/p.so >d/cut.so");
+     "head -c 999 d/p.so >d/cut.so");
   EXPECT_THAT(check("--format json --output r.json d"), Exits(1));
   EXPECT_EQ(sh("jq -c '.summary | del(.imports)' r.json"),
             "{\"files\":3,\"errors\":1,\"warnings\":1,\"unverified\":1,\"accepted\":0}\n");
@@ -67,7 +66,8 @@ TEST_F(Reports, ColourIsForTerminalsThatWantIt) {
 
 TEST_F(Reports, EachFormatEscapesOnlyWhatItsReaderWouldActOn) {
   sh("X=c++ lib '{0}%.so' 'namespace a { extern int b; } int* p = &a::b;'");
-  EXPECT_THAT(check("--format github *.so"), Exits(1, "{0}%25.so (x86_64) will not load%0A  needs  a::b%0A"));
+  EXPECT_THAT(check("--format github *.so"),
+              Exits(1, "{0}%25.so (x86_64) will not load: undefined symbol a::b%0A  needs  a::b%0A"));
   EXPECT_THAT(check("--format sarif *.so"), Exits(1, "{{0}}%.so (x86_64) will not load"));
 }
 

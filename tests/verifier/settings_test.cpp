@@ -110,11 +110,11 @@ TEST_F(SettingsFile, AMistakeGetsItsLineAndItsCause) {
       {"runs-on = ['macos11']", "macos"},
       {"ignore = 'underlinkd'", "did you mean 'underlinked'"},
       {"format = ['json', 'text']", "one value"},
-      {"version = 2", "no version '2'"},
+      {"version = 2", "cannot read version '2'"},
       {"versioű = 2", "not valid TOML"},
       {"strict = trúe", "not valid TOML"},
       {"[[accepts]]", "did you mean 'accept'"},
-      {"[[accept]]", "names no rule"},
+      {"[[accept]]", "has no 'rule'"},
       {"accept = [{rule = 'underlinked', symbols = 'x'}]", "did you mean 'symbol'"},
       {"accept = [{rule = 'underlinked', strict = true}]", "move it above"},
       {"warn_only = true", "set twice"},
@@ -133,7 +133,8 @@ TEST_F(SettingsFile, ItIsFoundUpwardsAndItsPathsAreRelativeToIt) {
   EXPECT_THAT(run("cd a/b; linkproof check ../../plugins/bad.so"), IsSilent());
   write("other.toml", "");
   EXPECT_THAT(check("--settings other.toml plugins/bad.so"), Exits(1));
-  EXPECT_THAT(check("--settings none.toml plugins/bad.so"), Exits(2, "none.toml: no such file"));
+  EXPECT_THAT(check("--settings none.toml plugins/bad.so"),
+              Exits(2, "none.toml: cannot read the settings: no such file"));
   EXPECT_THAT(with("[tool.link-proof]\n", "", "pyproject.toml"),
               Exits(2, "pyproject.toml:1: ", "tool.linkproof"));
 }

@@ -107,7 +107,7 @@ TEST_F(Severities, AnInstallerMakesNoSymlink) {
   sh("lib stage/libdep.so.1 'int dep;'; mv stage/libdep.so.1{,.0}; ln -s libdep.so.1.0 stage/libdep.so.1");
   module("stage/m.so", "extern int dep; int* p = &dep;", "stage/libdep.so.1 '-Wl,-rpath,$ORIGIN'");
   EXPECT_EQ(inWheel("--symlinks libdep.so.1"), "error library-not-found");
-  EXPECT_THAT(check("*.whl"), Exits(1, "pack the library itself as libdep.so.1"));
+  EXPECT_THAT(check("*.whl"), Exits(1, "put the library itself into the package as libdep.so.1"));
   sh("cp -a stage package; tar caf plain.tar.gz stage; echo '{}' >package/package.json; tar caf npm.tgz "
      "package");
   EXPECT_EQ(verdict("npm.tgz"), "error library-not-found");
@@ -228,8 +228,8 @@ TEST_F(Severities, AProgramForGlibcDoesNotRunOnAlpine) {
 
 TEST_F(Severities, AnAppsMinimumVersionCoversEveryLibraryInIt) {
   write("A.app/Contents/Info.plist",
-        "<plist><dict><key>CFBundleExecutable</key><string>A</string>"
-        "<key>LSMinimumSystemVersion</key><string>10.12</string></dict></plist>");
+        "<plist><dict><key>CFBundleExecutable</key><string>A</string><key>LSMinimumSystemVersion</"
+        "key><string>10.12</string></dict></plist>");
   const std::string library = " dylib A.app/Contents/Resources/libr.dylib 'int r;'";
   sh("export ARCH=x86_64; OS=macos10.12 macexe A.app/Contents/MacOS/A 'int main(void) {}'; OS=macos10.15" +
      library);

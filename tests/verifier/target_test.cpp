@@ -11,11 +11,9 @@ class Targets : public Sandbox {
   void importFrom(const std::string& library, const std::string& symbols, const std::string& system,
                   const std::string& attribute = "") const {
     sh("source=; for name in " + symbols + "; do source+=\"extern char s$name __asm__(\\\"$name\\\") " +
-       attribute +
-       "; char* p$name = &s$name;\"; done\n"
-       "export OS=" +
-       system + "; dylib stub.dylib \"$(printf 'char d%s __asm__(\"%s\");' $(printf '%s %s ' $(for n in " +
-       symbols + "; do echo $n $n; done)))\" -nostdlib -install_name " + library +
+       attribute + "; char* p$name = &s$name;\"; done\nexport OS=" + system +
+       "; dylib stub.dylib \"$(printf 'char d%s __asm__(\"%s\");' $(printf '%s %s ' $(for n in " + symbols +
+       "; do echo $n $n; done)))\" -nostdlib -install_name " + library +
        "\ndylib liba.dylib \"$source\" -nostdlib stub.dylib; rm stub.dylib");
   }
 
@@ -30,10 +28,11 @@ TEST_F(Targets, WhatLlvmsOwnHeadersImportIsTooNewForMacOs11) {
       "__ZTTNSt3__118basic_stringstreamIcNS_11char_traitsIcEENS_9allocatorIcEEEE "
       "__ZTVNSt3__114basic_ifstreamIcNS_11char_traitsIcEEEE __ZNSt3__15mutex4lockEv";
   importFrom(kLibcxx, symbols + " __ZNSt3__117bad_function_callD1Ev", "macos11");
-  EXPECT_THAT(check("--verbose liba.dylib"),
-              AllOf(Exits(1, "should run on macOS 11.0 but needs macOS 13.3", "::str() const", "::open(",
-                          "VTT for", "~bad_function_call", "SDK's own C++ headers", "1 bound, 5 missing"),
-                    Lacks("mutex")));
+  EXPECT_THAT(
+      check("--verbose liba.dylib"),
+      AllOf(Exits(1, "needs macOS 13.3, but should run on macOS 11.0", "::str() const", "::open(", "VTT for",
+                  "~bad_function_call", "the C++ headers of Apple's SDK", "1 bound, 5 missing"),
+            Lacks("mutex")));
   importFrom(kLibcxx, symbols, "macos12");
   EXPECT_EQ(imports("--strict liba.dylib"), "5 bound");
   EXPECT_THAT(check("--runs-on macos-11.0 liba.dylib"), Exits(1, "basic_filebuf"));
@@ -92,9 +91,9 @@ TEST_F(Targets, AGlibcFloorNamesTheSymbols) {
   for (const std::string floor : {"--min-os 2.28", "--runs-on glibc-2.28", "--runs-on manylinux_2_28",
                                   "--runs-on rhel-8", "--runs-on debian-12 --runs-on ubuntu-20.04"})
     EXPECT_THAT(check(floor + " liba.so"),
-                AllOf(Exits(1, "error[min-os-too-new]", "glibc 2.34: pthread_join"), Lacks("getrandom")))
+                AllOf(Exits(1, "error[min-os-too-new]", "pthread_join needs glibc 2.34"), Lacks("getrandom")))
         << floor;
-  EXPECT_THAT(check("--runs-on manylinux2014 liba.so"), Exits(1, "glibc 2.25: getrandom"));
+  EXPECT_THAT(check("--runs-on manylinux2014 liba.so"), Exits(1, "getrandom needs glibc 2.25"));
   for (const std::string spec : {"glibc-2.34", "rhel-9.4", "amazonlinux-2023", "ubuntu-30.04", "glibc-2.99",
                                  "macos-11.0,android-24,windows-10,python-3.9"})
     EXPECT_THAT(check("--strict --runs-on " + spec + " liba.so"), IsSilent()) << spec;
@@ -123,7 +122,8 @@ TEST_F(Targets, ANamedLinuxHasItsLibstdcxx) {
 
 TEST_F(Targets, MuslHasNoVersionsToSayWhenANameCame) {
   sh("CC=musl-gcc lib liba.so 'int statx(), qsort_r(); void* p[] = {statx, qsort_r};'");
-  EXPECT_THAT(check("--runs-on alpine-3.19 liba.so"), AllOf(Exits(1, "musl 1.2.5: statx"), Lacks("qsort_r")));
+  EXPECT_THAT(check("--runs-on alpine-3.19 liba.so"),
+              AllOf(Exits(1, "statx needs musl 1.2.5"), Lacks("qsort_r")));
   EXPECT_THAT(check("--strict --runs-on alpine-3.20 liba.so"), IsSilent());
 }
 
@@ -167,23 +167,6 @@ TEST_F(Targets, AMistypedSpecGetsASuggestion) {
     EXPECT_THAT(check("--runs-on " + typed + " liba.so"), Exits(2, "did you mean '" + meant + "'"));
   EXPECT_THAT(check("--runs-on plan9 liba.so"), Exits(2, "choose from macos"));
   EXPECT_THAT(run("linkproof --version"), Exits(0, "python 3.8 to 3.15", "node 16 to 26", "glibc 2.0 to"));
-}
-
-TEST_F(Targets, NeedsNamesEachFloorAndWhatSetsIt) {
-  sh(R"(lib libb.so 'int pthread_join(), dlopen(); void* p[] = {pthread_join, dlopen};'
-        lib m.so 'int PyType_GetName(), PyUnicode_AsUnicode(); void* PyInit_m[] = {PyType_GetName};' libb.so -Wl,-rpath,'$ORIGIN'
-        lib old.so 'int PyUnicode_AsUnicode(); void* PyInit_old = PyUnicode_AsUnicode;' -nostdlib)");
-  EXPECT_EQ(sh("linkproof needs m.so"),
-            "m.so (x86_64)\n  glibc 2.34, for dlopen and 1 more: Ubuntu 22.04, Debian 12, RHEL 9 and later\n "
-            " Python 3.11, for PyType_GetName\n");
-  EXPECT_EQ(
-      sh("linkproof needs --format json old.so | jq -c ."),
-      R"({"files":[{"arch":"x86_64","file":"old.so","needs":[{"name":"python","symbols":[],"until":"3.11","version":"3.8"}]}],"schema":1})"
-      "\n");
-  importFrom(kLibSystem, "_strchrnul", "macos12", "__attribute__((weak_import))");
-  EXPECT_EQ(sh("linkproof needs liba.dylib"),
-            "liba.dylib (arm64)\n  macOS 12.0\n  optional: macOS 15.4, for strchrnul\n");
-  EXPECT_THAT(run("linkproof needs none m.so"), Exits(2, "none: no such file", "glibc 2.34"));
 }
 
 }  // namespace

@@ -44,7 +44,7 @@ TEST_F(WheelRules, SomeTagMustBeOneThatPipPicks) {
     EXPECT_EQ(verdictOf(tag, "bundle", "m.so"), kMismatch) << tag;
   }
   verdictOf("cp312-cp312-macosx_11_3_arm64", "bundle", "m.so");
-  EXPECT_THAT(check("*.whl"), Exits(1, "no tag that pip would pick", "--platform-tag macosx_11_0_arm64"));
+  EXPECT_THAT(check("*.whl"), Exits(1, "which pip never installs", "--platform-tag macosx_11_0_arm64"));
   EXPECT_EQ(verdictOf("cp312-cp312-macosx_10_9_arm64.macosx_11_0_arm64", "bundle", "m.so"), "");
 }
 
@@ -61,7 +61,7 @@ TEST_F(WheelRules, AndroidHasItsOwnRules) {
   EXPECT_EQ(module("android_24_arm64_v8a", "ndk/libpython3.13.so"), "");
   EXPECT_THAT(check("--strict *.whl"), IsSilent());
   EXPECT_THAT(module("android_21_arm64_v8a", "ndk/libpython3.13.so"), HasSubstr(kMismatch));
-  EXPECT_THAT(check("*.whl"), Exits(1, "true: android_24_arm64_v8a"));
+  EXPECT_THAT(check("*.whl"), Exits(1, "change the wheel's tag to android_24_arm64_v8a"));
   EXPECT_EQ(module("android_24_x86_64", "ndk/libpython3.13.so"), kMismatch);
   EXPECT_EQ(module("android_24_arm64_v8a", ""), kMismatch);
 }

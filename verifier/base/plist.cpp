@@ -16,13 +16,14 @@ class Limits {
  public:
   bool admit(size_t depth, uint64_t bytes = 0) {
     bytes_ += bytes;
-    if (depth > limits::kTextNesting) fail(cat("nests past the limit of ", limits::kTextNesting, " levels"));
+    if (depth > limits::kTextNesting)
+      fail(cat("it nests past the limit of ", limits::kTextNesting, " levels"));
     if (++values_ > limits::kPlistValues || bytes_ > limits::kTextBytes)
-      fail(cat("has more values than the limit of ", limits::kPlistValues));
+      fail(cat("it has more values than the limit of ", limits::kPlistValues));
     return problem.empty();
   }
 
-  Value fail(StringRef cause = "is cut short, or is no property list") {
+  Value fail(StringRef cause = "it is truncated, or is not a property list") {
     if (problem.empty()) problem = cause;
     return nullptr;
   }

@@ -42,7 +42,8 @@ int runAccept(Session& session) {
     if (const auto unbuilt = llvm::find_if(findings, isUnbuilt); round == 0 && unbuilt != findings.end()) {
       progress.stop();
       complain(cat(unbuilt->file,
-                   ": is not built, so nothing of it is accepted; LINKPROOF_MODE=warn lets a build finish"));
+                   ": this file has not been built, so its findings cannot be accepted; configure with "
+                   "-DLINKPROOF_MODE=warn, build, and run this command again"));
     }
     llvm::erase_if(findings, isUnbuilt);
     if (findings.empty()) break;
@@ -51,20 +52,22 @@ int runAccept(Session& session) {
         path, withEntries(*options.settings, findings, process.acceptances().names()), settingNames());
     if (!next) {
       progress.stop();
-      return complain(
-          cat(onDisk(path).display(),
-              ": entries cannot be added at its end; write each of those that it has under a line [[",
-              options.settings->table, "accept]] (", llvm::toString(next.takeError()), ")"));
+      return complain(cat("new entries cannot be added to ", onDisk(path).display(),
+                          "; write each entry that it already has as a table under its own line [[",
+                          options.settings->table,
+                          "accept]]. Otherwise the result is: ", llvm::toString(next.takeError())));
     }
     options.settings = std::make_shared<const Settings>(std::move(*next));
   }
   progress.stop();
-  if (options.settings->text == before) return deliver(options.quiet ? "" : "nothing new to accept\n");
+  if (options.settings->text == before)
+    return deliver(options.quiet ? "" : "there are no new findings to accept\n");
   if (Error error = replaceFile(path, cat(options.settings->byteOrderMark, options.settings->text)))
     return complain(std::move(error));
   return deliver(options.quiet ? ""
                                : cat("accepted ", counted(accepted, "finding"), " in ",
-                                     printable(onDisk(path).display()), "\n"));
+                                     printable(onDisk(path).display()),
+                                     "; from now on, only new findings are reported\n"));
 }
 
 }  // namespace linkproof

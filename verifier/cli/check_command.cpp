@@ -39,6 +39,16 @@ void addStaleEntries(const Session& session, Report& report) {
   settle(session, report);
 }
 
+/// A reader gives only the cause, because a finding shows the same cause with a fix of its own.
+StringRef adviceAbout(StringRef problem) {
+  const bool isDamaged = problem.contains(" is truncated or corrupt") ||
+                         problem.contains(" file is corrupt") || problem.ends_with("the file is empty");
+  if (isDamaged) return "; build, copy or download it again";
+  return problem.ends_with("holds no binary")
+             ? "; check the path, and that the build has put its output there"
+             : "";
+}
+
 /// Adds the findings of one check of a build directory, under its own options.
 bool addStep(Session& step, Session& parent, Progress& progress, Report& report) {
   Checked checked = checkPaths(step, progress);
@@ -73,12 +83,12 @@ bool openAndLoad(Session& session, Progress& progress) {
   }
   if (!error)
     error = session.load(paths, [&](const Deployment& deployment) {
-      progress.show(cat("binding ", counted(deployment.files.size(), "file")));
+      progress.show(cat("resolving the symbols of ", counted(deployment.files.size(), "file")));
     });
   if (error) problems.push_back(llvm::toString(std::move(error)));
   if (!problems.empty()) progress.stop();
   llvm::sort(problems);
-  for (const std::string& problem : problems) complain(problem);
+  for (const std::string& problem : problems) complain(cat(problem, adviceAbout(problem)));
   return problems.empty();
 }
 

@@ -59,8 +59,8 @@ ExitStatus deliver(StringRef text, const std::string& path, bool toStandardError
     llvm::raw_fd_ostream file(path, code);
     if (!code) code = writeAll(file, text);
   }
-  return code ? complain(
-                    cat(path.empty() ? "the output" : path, ": cannot write the report: ", code.message()))
+  return code ? complain(cat(path.empty() ? "standard output" : path,
+                             ": cannot write the report: ", code.message()))
               : kPassed;
 }
 

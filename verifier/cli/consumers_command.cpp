@@ -32,7 +32,9 @@ Expected<std::vector<Installation>> installationsAt(const std::string& path, con
   std::vector<Installation> installations =
       installationsAmong(files, {.destdir = destdir ? destdir->path : ""}, top);
   if (installations.empty())
-    return failure(path, isDirectory ? ": holds no " : ": is no ", ".pc file or CMake config file");
+    return failure(
+        path, isDirectory ? ": the directory has no " : ": this is not a ",
+        ".pc file or CMake config file (NAMEConfig.cmake); install the library, and give its install prefix");
   return installations;
 }
 

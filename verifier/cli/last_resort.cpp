@@ -41,7 +41,8 @@ void say(StringRef text) {
   for (const char& letter : subject)
     say(llvm::isPrint(letter) || !llvm::isASCII(letter) ? StringRef(&letter, 1) : "?");
   say(problem);
-  say(protection.link != nullptr ? "; the link is unverified\n" : "\n");
+  say(protection.link != nullptr ? "; the link is unverified: it runs, but LinkProof does not check it\n"
+                                 : "\n");
   if (protection.link == nullptr) std::_Exit(kBadInput);
   const Ending ending = protection.ending ? *protection.ending : runProtectedLink();
   if (ending.problem == 0 && (ending.status != 0 || (isAccident && protection.mayBeUnverified)))
@@ -50,13 +51,15 @@ void say(StringRef text) {
 }
 
 [[noreturn]] void outOfMemory() {
-  leave("", "out of memory", false);
+  leave("", "out of memory; check fewer files at once, or use --jobs 1", false);
 }
 
 #ifndef _WIN32
 void onFault(int signal, siginfo_t* info, void* /*context*/) {
   const StringRef file = signal == SIGBUS ? fileMappedAt(info->si_addr) : "";
-  leave(file, file.empty() ? "the verifier has crashed" : ": the file was cut short while it was being read",
+  leave(file,
+        file.empty() ? "LinkProof has crashed, which is a bug in LinkProof"
+                     : ": the file was truncated while it was being read, probably by another program",
         true);
 }
 

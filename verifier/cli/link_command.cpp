@@ -16,8 +16,8 @@ int runLink(Session& session) {
   const Releases& stated = session.system.stated;
   const auto spec = stated.find(
       line->platform == Platform::Unknown ? Runtime::None : runtimeOf(Format::MachO, line->platform));
-  const Version floor = spec != stated.end() ? spec->second.releases.first : Version{};
-  if (floor) line->minOs = line->minOs ? std::min(line->minOs, floor) : floor;
+  const Version minimum = spec != stated.end() ? spec->second.releases.first : Version{};
+  if (minimum) line->minOs = line->minOs ? std::min(line->minOs, minimum) : minimum;
   const std::string user = line->output.empty() ? "a.out" : fromNativePath(line->output);
 
   // The inputs are read first: a driver may delete its temporary files, and a link may replace an input.
@@ -35,7 +35,7 @@ int runLink(Session& session) {
   // The build's facts grow with the project, and only say whom to blame. A healthy link never reads them.
   if (status != 0 || !report.findings.empty()) {
     llvm::consumeError(session.openBuild(output));
-    report.findings = checkLinkInputs(link, user, session.buildOrNull(), options.selfContained || floor);
+    report.findings = checkLinkInputs(link, user, session.buildOrNull(), options.selfContained || minimum);
   }
   if (status != 0) llvm::move(explainFailure(session, link, user), std::back_inserter(report.findings));
   if (status != 0 && report.findings.empty() && !link.inputs.empty() && !link.line.hasSources)

@@ -1,4 +1,5 @@
-// `linkproof needs`: the oldest systems and hosts that load each file, and the symbols that set each floor.
+// `linkproof needs`: the oldest systems and hosts that load each file, and the symbols that set each minimum
+// version.
 #include "base/json.h"
 #include "cli/commands.h"
 #include "report/names.h"
@@ -12,37 +13,38 @@ namespace {
 using Needs = std::map<std::pair<std::string, StringRef>, std::vector<Requirement>>;
 
 std::string releasesOf(const Requirement& need) {
-  if (!need.release) return cat("no known release of ", runtimeName(need.runtime));
+  if (!need.release) return cat("a version of ", runtimeName(need.runtime), " that LinkProof does not know");
   const std::string release = describeRelease(need.runtime, need.release);
   if (need.after) return cat("something newer than ", release);
-  if (need.last == need.release) return cat(release, " only");
-  return cat(release, need.orOlder ? " (the oldest that is known)" : "",
-             need.last ? cat(" to ", releaseNumber(need.runtime, need.last)) : "");
+  if (need.last == need.release) return cat("exactly ", release);
+  return cat(release, need.last ? cat(" to ", releaseNumber(need.runtime, need.last)) : " or later",
+             need.orOlder ? " (older versions were not checked)" : "");
 }
 
 void writeNeed(const Requirement& need, bool verbose, llvm::raw_ostream& out) {
   const auto names = [&](const Strings& symbols) {
-    return verbose ? llvm::join(symbols, ", ") : shortened(abridged(symbols, 1));
+    return printable(verbose ? llvm::join(symbols, ", ") : shortened(abridged(symbols, 1)));
   };
+  out << "  needs " << releasesOf(need)
+      << (need.symbols.empty() ? "" : cat(", because it uses ", names(need.symbols))) << "\n";
   const Strings systems = need.after ? Strings() : systemsWith(need.runtime, need.release);
-  out << "  "
-      << printable(cat(releasesOf(need), need.symbols.empty() ? "" : cat(", for ", names(need.symbols)),
-                       systems.empty() ? "" : cat(": ", llvm::join(systems, ", "), " and later")))
-      << "\n";
+  if (!systems.empty()) out << "    available in " << llvm::join(systems, ", ") << " and later\n";
   std::map<Version, Strings> optional;
   for (const auto& [release, symbol] : need.optional) optional[release].push_back(symbol);
-  for (const auto& [release, symbols] : optional)
-    out << "  optional: " << printable(cat(describeRelease(need.runtime, release), ", for ", names(symbols)))
-        << "\n";
+  for (const auto& [release, symbols] : optional) {
+    out << "  can use " << names(symbols) << " on " << describeRelease(need.runtime, release)
+        << " or later, but also loads without (weak import)\n";
+  }
 }
 
 void writeNeedsAsText(const Needs& needs, bool verbose, llvm::raw_ostream& out) {
   for (const auto& [file, ofFile] : needs) {
     out << printable(file.first) << " (" << file.second << ")\n";
     for (const Requirement& need : ofFile) writeNeed(need, verbose, out);
-    if (ofFile.empty()) out << "  nothing whose releases are known\n";
+    if (ofFile.empty()) out << "  needs no system library or host whose versions LinkProof knows\n";
   }
-  if (needs.empty()) out << "nothing here is given to a loader\n";
+  if (needs.empty())
+    out << "no program or shared library was found; static libraries and object files are never loaded\n";
 }
 
 llvm::json::Object needAsJson(const Requirement& need) {
@@ -79,7 +81,8 @@ void writeNeedsAsJson(const Needs& needs, llvm::raw_ostream& out) {
 
 int runNeeds(Session& session) {
   const Options& options = session.options;
-  if (options.format != "text" && options.format != "json") return complain("needs writes text or json");
+  if (options.format != "text" && options.format != "json")
+    return complain(cat("--format: `linkproof needs` cannot write ", options.format, "; use text or json"));
   Progress progress;
   const bool allOpened = openAndLoad(session, progress);
   if (!allOpened && session.verdicts.empty()) return kBadInput;

@@ -46,20 +46,20 @@ Error assignSetting(const Strings& values, Strings& list) {
 }
 
 Error assignSetting(const Strings& values, std::string& text) {
-  if (values.size() != 1) return failure("it takes one value");
+  if (values.size() != 1) return failure("takes one value, not a list");
   text = values.front();
   return Error::success();
 }
 
 Error assignSetting(const Strings& values, bool& on) {
   on = values == Strings{"true"};
-  return on || values == Strings{"false"} ? Error::success() : failure("it is true or false");
+  return on || values == Strings{"false"} ? Error::success() : failure("must be true or false");
 }
 
 Error assignSetting(const Strings& values, unsigned& count) {
   const bool isNumber =
       values.size() == 1 && !StringRef(values.front()).getAsInteger(10, count) && count <= 1024;
-  return isNumber ? Error::success() : failure("it is a number up to 1024");
+  return isNumber ? Error::success() : failure("must be a number from 0 to 1024");
 }
 
 Error applySetting(const Settings& settings, const Setting& setting, Options& options) {
@@ -68,16 +68,19 @@ Error applySetting(const Settings& settings, const Setting& setting, Options& op
   for (std::string& value : values) {
     if (field.name == "exclude") value = pathPattern(value);
     if (!field.isPath || (field.name == "host" && hostKindNamed(value) != nullptr)) continue;
+    const std::string origin =
+        cat(SourceLine{settings.path, setting.line}.display(), ": ", field.name, " ", value);
     value = fromWindowsPath(value);
     if (!isAbsolute(value)) value = joinPath(parentPath(settings.path), value);
+    options.pathsInSettings.emplace(cat("--", field.name, " ", value, ":"), cat(origin, ":"));
   }
-  const auto assignTo = [&](Options& target) {
-    return std::visit([&](auto member) { return assignSetting(values, target.*member); }, field.member);
+  const auto assignTo = [&](Options& into) {
+    return std::visit([&](auto member) { return assignSetting(values, into.*member); }, field.member);
   };
   // It is tried alone first, so that a wrong value gets its line.
   Options alone;
   if (Error error = assignTo(alone))
-    return settings.errorAt(setting.line, cat("'", field.name, "': ", llvm::toString(std::move(error))));
+    return settings.errorAt(setting.line, cat("'", field.name, "' ", llvm::toString(std::move(error))));
   if (Error error = Session(alone).open())
     return settings.errorAt(setting.line, StringRef(llvm::toString(std::move(error))).ltrim('-'));
   const bool overridden =
@@ -145,6 +148,7 @@ void addToStep(const Options& user, Options& step) {
         field.member);
   }
   step.settings = user.settings;
+  step.pathsInSettings = user.pathsInSettings;
 }
 
 }  // namespace linkproof

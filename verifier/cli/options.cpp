@@ -10,20 +10,22 @@
 namespace linkproof {
 namespace {
 
-constexpr const char* kExamples = R"(Examples:
-  linkproof check --arch universal2 --min-os 11.0 build/libx.dylib
+constexpr const char* kFooter = R"(Examples:
   linkproof check dist/*.whl
-  linkproof check --runs-on ubuntu-22.04 --runs-on python-3.9 build/ext.so
-  linkproof consumers /opt/mylib
-  linkproof needs dist/*.whl
-  linkproof accept build/
-  linkproof check --host bin/app plugins/
-  linkproof link -- c++ main.o -Llib -lflags -o app
-  linkproof why 'fLB::FLAGS_verbose' build/
-  linkproof tree build/ext.so
-  linkproof explain static-member-not-defined
+  linkproof check --arch universal2 --runs-on macos-11.0 build/libx.dylib
+  linkproof link -- c++ main.o -Llib -lgeo -o app
+  linkproof explain library-not-found
 
-Exit status: 0 no error, 1 findings, 2 wrong usage or an input that cannot be read.)";
+Run `linkproof COMMAND --help` for the options of a command.
+
+Exit status:
+  0  no error was found
+  1  an error was found, or with --strict any finding
+  2  the command line or the settings are wrong, or an input cannot be read)";
+
+constexpr const char* kTargetSystem = "The target system, where the files must load";
+constexpr const char* kExceptions = "Exceptions";
+constexpr const char* kReporting = "The report";
 
 /// An option that takes one value each time that it is given.
 CLI::Option* addList(CLI::App& app, const char* name, Strings& values, const char* value,
@@ -38,93 +40,129 @@ CLI::Option* addValue(CLI::App& app, const char* name, std::string& text, const 
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
 }
 
-void addTargetOptions(CLI::App& app, Options& options) {
-  addValue(app, "--sysroot", options.sysroot, "DIR", "The target's root directory or SDK");
+void addDeploymentOptions(CLI::App& app, Options& options) {
+  addValue(app, "--sysroot", options.sysroot, "DIR",
+           "A copy of the target system's root directory, or its SDK");
   addList(app, "--library-path", options.libraryPath, "DIR",
-          "Search here too, as the loader's search path variable would; or a package");
-  addList(app, "--host", options.hosts, "FILE|NAME", cat("Already in the process. NAME: ", hostKindNames()));
+          "Also search this directory or package, like LD_LIBRARY_PATH");
+  addList(app, "--host", options.hosts, "FILE|NAME",
+          cat("The program that loads the files as plugins: its path, or one of\n", hostKindNames()));
   app.add_flag("--self-contained", options.selfContained,
-               "May need only itself and system libraries; implied for a package");
+               "Allow only the given files and system libraries as dependencies.\nAlways on for a package");
   addValue(app, "--destdir", options.destdir, "DIR",
-           "A staged install: try absolute paths below this directory first");
+           "The DESTDIR of a staged install. Absolute paths are tried there first");
   addList(app, "--without", options.without, "DIR",
-          "A directory that the target will not have, such as the build tree");
-  addList(app, "--exclude", options.exclude, "GLOB", "Paths to leave out of a directory or package");
+          "A directory that the target system will not have, such as the build tree");
 }
 
-void addVerdictOptions(CLI::App& app, Options& options) {
-  addList(app, "--arch", options.arches, "A[,B]",
-          "Slices that must be there: arm64, x86_64, universal2, ...");
-  addValue(app, "--min-os", options.minOs, "VERSION",
-           "Short for --runs-on macos-VERSION, glibc-VERSION and the like");
-  addList(app, "--runs-on", options.runsOn, "SPEC",
-          "It must load on this and later: macos-11.0, ubuntu-22.04, python-3.9, ...");
-  addList(app, "--allow-undefined", options.allowUndefined, "GLOB",
-          "Symbols that may stay unbound, demangled or raw");
-  addList(app, "--ignore", options.ignore, "RULE[:GLOB]",
-          "Drop a rule's findings, or those about a file, library or symbol");
-  addList(app, "--provided", options.provided, "GLOB",
-          "A library that the target has and this machine lacks, such as a driver");
+/// `link` loads nothing, so it has no options about where files are.
+void addOptions(CLI::App& app, bool loadsFiles, Options& options) {
   addValue(app, "--settings", options.settingsPath, "FILE",
-           "In place of the linkproof.toml or pyproject.toml that is found");
-  app.add_flag("--strict", options.strict, "Warnings and unverified findings fail too");
-  app.add_flag("--warn-only", options.warnOnly, "Report errors as warnings, and do not fail");
-  app.add_flag("--quiet", options.quiet, "Leave out unverified findings, unless strict");
-  app.add_flag("--verbose", options.verbose, "List each finding, with whole names");
-  addValue(app, "--format", options.format, "FORMAT", "text, json, sarif, junit or github");
-  addValue(app, "--output", options.output, "FILE", "Write the report to a file");
-  app.add_option("--jobs", options.jobs, "Threads; the default is one for each core")
+           "Read this file, not the nearest linkproof.toml or pyproject.toml");
+  app.add_option("--jobs", options.jobs, "The number of threads. The default is one for each core")
       ->type_name("N")
-      ->check(CLI::Range(0U, 1024U).description(""))
+      ->check([](StringRef text) -> std::string {
+        unsigned count = 0;
+        if (!text.getAsInteger(0, count) && count <= 1024) return "";
+        return cat("'", text, "' is not a number from 0 to 1024");
+      })
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+
+  app.option_defaults()->group(kTargetSystem);
+  addList(app, "--arch", options.arches, "A[,B]",
+          "Architectures that each file must contain: arm64, x86_64, universal2, ...");
+  addList(app, "--runs-on", options.runsOn, "SPEC",
+          "The oldest system or host that must load the files, such as\n"
+          "macos-11.0, manylinux_2_28, ubuntu-22.04 or python-3.9");
+  addValue(app, "--min-os", options.minOs, "VERSION",
+           "The minimum version of the system, such as 11.0 (macOS) or 2.28 (glibc)");
+  if (loadsFiles) addDeploymentOptions(app, options);
+
+  app.option_defaults()->group(kExceptions);
+  addList(app, "--provided", options.provided, "GLOB",
+          "Libraries that your users already have, such as a GPU driver");
+  addList(app, "--allow-undefined", options.allowUndefined, "GLOB",
+          "Symbols that may stay undefined, by mangled or demangled name");
+  addList(app, "--ignore", options.ignore, "RULE[:GLOB]",
+          "Do not report this rule. With GLOB, only where the file, library\nor symbol matches");
+  if (loadsFiles)
+    addList(app, "--exclude", options.exclude, "GLOB", "Paths to skip inside a directory or package");
+
+  app.option_defaults()->group(kReporting);
+  app.add_flag("--strict", options.strict,
+               "Also fail on warnings, and on anything that could not be checked");
+  app.add_flag("--warn-only", options.warnOnly, "Report errors as warnings, and do not fail");
+  app.add_flag("--quiet", options.quiet, "Do not list what could not be checked, unless --strict is on");
+  app.add_flag("--verbose", options.verbose, "List every finding separately, and do not shorten names");
+  addValue(app, "--format", options.format, "FORMAT",
+           options.command == Command::Why ? "Only text"
+           : options.command == Command::Needs || options.command == Command::Tree
+               ? "text (the default) or json"
+               : "text (the default), json, sarif, junit or github");
+  addValue(app, "--output", options.output, "FILE", "Write the report to this file");
 }
 
-void addArguments(CLI::App& app, Command command, Options& options) {
+void addArguments(CLI::App& app, Options& options) {
+  const Command command = options.command;
   if (command == Command::Explain) {
-    app.add_option("topic", options.topic, "A rule or cause; with none, list them all")->type_name("");
+    app.add_option("name", options.topic,
+                   "A name that a finding shows in [brackets]. Without one, list them all")
+        ->type_name("");
     app.add_flag("--markdown", options.markdown, "Print every rule and cause as a Markdown page");
     return;
   }
   if (command == Command::Why)
-    app.add_option("symbol", options.symbol, "Mangled, demangled, or a bare flag name")
-        ->required()
+    app.add_option("symbol", options.symbol, "A mangled or demangled name, or the name of a gflags flag")
         ->type_name("");
   if (command != Command::Link) {
     app.add_option("path", options.paths,
                    command == Command::Consumers
                        ? "An install prefix, a .pc file, or the directory of a CMake config file"
-                       : "Binaries, static archives, directories, wheels and other packages")
+                       : "Programs, libraries, directories, wheels or other packages")
         ->type_name("");
-    addTargetOptions(app, options);
   }
-  addVerdictOptions(app, options);
+  addOptions(app, command != Command::Link, options);
 }
 
 struct Subcommand {
   Command command;
   const char* name;
-  const char* help;
+  const char* summary;
+  const char* details;
+  const char* example;  ///< its arguments
 };
 
 constexpr Subcommand kSubcommands[] = {
-    {Command::Check, "check", "Tell whether binaries will load on their target"},
-    {Command::Consumers, "consumers",
-     "Try installed libraries as their users would. Unlike check, this runs a package's CMake code"},
-    {Command::Accept, "accept", "Write today's findings into the settings file, so that only new ones fail"},
-    {Command::Link, "link",
-     "Check the inputs of the link command after --, run it, and explain it if it fails"},
-    {Command::Needs, "needs", "Show the oldest systems and hosts that load each file, and why"},
-    {Command::Why, "why", "Show who needs a symbol, and who has it or something near it"},
-    {Command::Tree, "tree", "Show the load graph, and how each library was found"},
-    {Command::Explain, "explain", "Say what a rule or cause means"},
+    {Command::Check, "check", "Check that programs, libraries and packages will load",
+     "It never runs or changes them. If there is nothing to report, it prints nothing.",
+     "--runs-on ubuntu-22.04 build/libx.so"},
+    {Command::Consumers, "consumers", "Check that other projects can find and link an installed library",
+     "It links a test program through each CMake package and .pc file, with the compiler in CC and CXX.\n"
+     "Unlike check, this runs a package's CMake code, so use it only on packages that you trust.",
+     "/opt/mylib"},
+    {Command::Accept, "accept", "Accept the current findings, so that only new ones are reported",
+     "It adds them to the settings file, and creates linkproof.toml if there is none.", "build/"},
+    {Command::Link, "link", "Run a link command, check its inputs, and explain why it fails",
+     "Write the whole link command after --. If the link fails, its exit status is kept.",
+     "-- c++ main.o -Llib -lgeo -o app"},
+    {Command::Needs, "needs", "Show the minimum system and host versions that each file needs",
+     "It also names the symbols that require those versions.", "dist/*.whl"},
+    {Command::Why, "why", "Show which files need a symbol, and which define it",
+     "Each line is a file that needs it, has it, hides it (does not export it), or has a near name.",
+     "'geo::area(int)' build/"},
+    {Command::Tree, "tree", "Show the libraries that each file loads, and how they are found",
+     "For a library that is not found, it lists the paths that the loader would try.", "build/app"},
+    {Command::Explain, "explain", "Explain a rule or cause that a finding names",
+     "It shows what the name means, an example, and the usual fix.", "library-not-found"},
 };
 
 Error unknownWord(const CLI::App& app, StringRef word) {
   Strings known;
   if (!word.starts_with("-")) {
     for (const Subcommand& subcommand : kSubcommands) known.emplace_back(subcommand.name);
-    return app.get_parent() == nullptr ? unknownName("command", word, known)
-                                       : failure("unexpected argument '", word, "'");
+    return app.get_parent() == nullptr
+               ? unknownName("command", word, known)
+               : failure("unexpected argument '", word, "'; see `linkproof ", app.get_name(), " --help`");
   }
   for (const CLI::Option* option : app.get_options()) {
     if (!option->get_group().empty() && !option->get_lnames().empty())
@@ -141,7 +179,9 @@ std::string ownPath(const std::string& program) {
 Expected<std::string> cmakeDirectory(const std::string& program) {
   const std::string directory = joinPath(parentPath(parentPath(ownPath(program))), "lib/cmake/LinkProof");
   if (onDisk(directory).type() != EntryType::Directory)
-    return failure(directory, ": the CMake files are not installed beside this program");
+    return failure(directory,
+                   ": LinkProof's CMake files are not in this directory; install LinkProof again, and keep "
+                   "its bin/ and lib/ together");
   return cat(directory, "\n");
 }
 
@@ -155,7 +195,7 @@ std::string coverage() {
                                                          {"ios libc++", "ios-libcxx"},
                                                          {"python", "python"},
                                                          {"node", "node"}};
-  std::string text = "Its tables cover:\n";
+  std::string text = "It knows the symbols of these versions:\n";
   for (const auto& [title, table] : kTables) {
     const Span span = tableNamed(table).covers("x86_64");
     const Runtime runtime = runtimeNamed(title).value_or(Runtime::None);
@@ -165,21 +205,33 @@ std::string coverage() {
   return text;
 }
 
-Error checkValues(const Options& options) {
-  if (options.command == Command::Link && options.linkCommand.empty())
-    return failure("link needs a command after --");
-  const bool takesPaths = options.command == Command::Check || options.command == Command::Accept ||
-                          options.command == Command::Needs || options.command == Command::Why ||
-                          options.command == Command::Tree || options.command == Command::Consumers;
-  if (takesPaths && options.paths.empty()) return failure("no path was given; see --help");
-  return Error::success();
+Error checkArguments(const Options& options, const Subcommand& subcommand) {
+  const auto lacks = [&](StringRef what) {
+    return failure(what, "; for example: linkproof ", subcommand.name, " ", subcommand.example);
+  };
+  if (options.command == Command::Explain) return Error::success();
+  if (options.command == Command::Link)
+    return options.linkCommand.empty() ? lacks("no link command was given after --") : Error::success();
+  if (!options.paths.empty()) return Error::success();
+  return lacks(options.command == Command::Why ? "a symbol and a path are both required"
+                                               : "no path was given");
+}
+
+/// CLI11 says "--arch: 1 required A[,B] missing", and "Could not convert: --strict = maybe".
+Error misuse(const CLI::ParseError& error, const CLI::App& command) {
+  StringRef text = error.what();
+  if (text.consume_front("Could not convert: "))
+    return failure(text.split(' ').first, ": '", text.split(" = ").second, "' is not true or false");
+  if (error.get_name() != "ArgumentMismatch") return failure(text);
+  return failure(text.split(':').first, " needs a value; see `linkproof ", command.get_name(), " --help`");
 }
 
 }  // namespace
 
 Expected<Options> parseOptions(const Strings& arguments) {
   Options options;
-  if (arguments.empty()) return failure("no command was given; see --help");
+  constexpr StringRef kNoCommand = "no command was given; `linkproof --help` lists the commands";
+  if (arguments.empty()) return failure(kNoCommand);
   Strings words(arguments.begin() + 1, arguments.end());
   if (const auto dashes = llvm::find(words, "--");
       !words.empty() && inTable("link cmake-step", words.front()) && dashes != words.end()) {
@@ -193,19 +245,23 @@ Expected<Options> parseOptions(const Strings& arguments) {
     return options;
   }
 
-  CLI::App app("Tells whether a binary will load on its target, and if not, why and what to change.",
-               "linkproof");
-  app.footer(kExamples)->allow_extras()->require_subcommand(0, 1);
+  CLI::App app("Tells whether a binary will link and load, and if not, why and what to change.", "linkproof");
+  app.footer(kFooter)->allow_extras()->require_subcommand(0, 1);
   app.get_formatter()->column_width(28);
   const CLI::Option* version = app.add_flag("--version")->description("Print the version");
-  const CLI::Option* cmakeDir = app.add_flag("--cmake-dir")->description("Print where the CMake package is");
+  const CLI::Option* cmakeDir =
+      app.add_flag("--cmake-dir")->description("Print the directory of LinkProof's CMake package");
   const CLI::App* chosen = &app;
+  const Subcommand* named = nullptr;
   for (const Subcommand& entry : kSubcommands) {
-    CLI::App* subcommand = app.add_subcommand(entry.name, entry.help)->group("Commands");
+    CLI::App* subcommand = app.add_subcommand(entry.name, entry.summary)->group("Commands");
     if (words.empty() || words.front() != entry.name) continue;
     options.command = entry.command;
-    addArguments(*subcommand, entry.command, options);
+    subcommand->description(cat(entry.summary, ".\n", entry.details, "\n"))
+        ->footer(cat("Example:\n  linkproof ", entry.name, " ", entry.example));
+    addArguments(*subcommand, options);
     chosen = subcommand;
+    named = &entry;
   }
   std::reverse(words.begin(), words.end());
   try {
@@ -214,7 +270,7 @@ Expected<Options> parseOptions(const Strings& arguments) {
     options.message = app.help();
     return options;
   } catch (const CLI::ParseError& error) {
-    return failure(error.what(), "; see --help");
+    return misuse(error, *chosen);
   }
   for (const std::string& extra : app.remaining(/*recurse=*/true)) {
     if (extra != "--") return unknownWord(*chosen, extra);
@@ -223,9 +279,9 @@ Expected<Options> parseOptions(const Strings& arguments) {
     options.message = cat("linkproof " LINKPROOF_VERSION "\n", coverage());
   } else if (*cmakeDir) {
     if (Error error = cmakeDirectory(arguments.front()).moveInto(options.message)) return error;
-  } else if (options.command == Command::None) {
-    return failure("no command was given; see --help");
-  } else if (Error error = checkValues(options)) {
+  } else if (named == nullptr) {
+    return failure(kNoCommand);
+  } else if (Error error = checkArguments(options, *named)) {
     return error;
   }
   for (const CLI::Option* option : chosen->get_options()) {

@@ -173,10 +173,10 @@ class Steps {
   }
 
   static void tellThatItWaits(StringRef target) {
-    std::ignore =
-        deliver(cat("linkproof: ", printable(target),
-                    " depends on targets that are built later, so the default build checks it at its end\n"),
-                "", /*toStandardError=*/true);
+    std::ignore = deliver(cat("linkproof: ", printable(target),
+                              " is not checked yet: it depends on targets that are built later, so it is "
+                              "checked at the end of the default build\n"),
+                          "", /*toStandardError=*/true);
   }
 
   /// `said`: what earlier steps have printed of it.

@@ -1,4 +1,6 @@
 // `linkproof tree`: the loader's record, as it is.
+#include <llvm/ADT/StringSwitch.h>
+
 #include "base/json.h"
 #include "cli/commands.h"
 #include "report/names.h"
@@ -20,6 +22,17 @@ StringRef outcomeName(Attempt::Outcome outcome) {
   constexpr StringRef kNames[] = {
       "absent", "wrong architecture", "wrong platform", "not a shared library", "unreadable", "outside"};
   return kNames[static_cast<size_t>(outcome)];
+}
+
+/// The text explains the words that JSON has for states and outcomes.
+StringRef inPlainWords(StringRef name) {
+  return llvm::StringSwitch<StringRef>(name)
+      .Case("not needed", "not needed: it is optional, or the host has already loaded it")
+      .Case("provided", "provided: your options say that the target system has it")
+      .Case("unverified", "unverified: the target system may have it, but it was not found here")
+      .Case("absent", "no such file")
+      .Case("outside", "the target system will not have this file")
+      .Default(name);
 }
 
 /// A library's own dependencies are shown once, under its first mention.
@@ -47,13 +60,13 @@ void writeGraph(const Policy& policy, const Verdict& verdict, const LoadResult& 
       if (!shown[*edge.node]) pending.emplace_back(node.edges);
       shown[*edge.node] = true;
     } else {
-      out << stateName(policy, process, edge)
+      out << inPlainWords(stateName(policy, process, edge))
           << (process.statusOf(edge) == LibraryStatus::InSystem ? " (a system library)" : "") << "\n";
     }
     for (const auto& [candidate, outcome, file] : edge.attempts) {
       if (process.statusOf(edge) != LibraryStatus::Missing && outcome == Attempt::Outcome::Absent) continue;
       out.indent(indent + 4) << "tried " << printable(candidate.place.display()) << " [" << candidate.how
-                             << "]: " << outcomeName(outcome) << "\n";
+                             << "]: " << inPlainWords(outcomeName(outcome)) << "\n";
     }
   }
 }
@@ -94,7 +107,8 @@ llvm::json::Object graphAsJson(const Policy& policy, const Verdict& verdict, con
 
 int runTree(Session& session) {
   const std::string& format = session.options.format;
-  if (format != "text" && format != "json") return complain("tree writes text or json");
+  if (format != "text" && format != "json")
+    return complain(cat("--format: `linkproof tree` cannot write ", format, "; use text or json"));
   Progress progress;
   const bool allOpened = openAndLoad(session, progress);
   progress.stop();
@@ -120,7 +134,7 @@ int runTree(Session& session) {
     llvm::json::OStream(out, 2).value(llvm::json::Object{{"schema", 1}, {"graphs", std::move(graphs)}});
     out << "\n";
   } else if (text.empty()) {
-    out << "nothing here is given to a loader\n";
+    out << "no program or shared library was found; static libraries and object files are never loaded\n";
   }
   if (deliver(text, session.options.output) != kPassed || !allOpened) return kBadInput;
   return complete ? kPassed : kFindings;

@@ -1,4 +1,4 @@
-// `linkproof why`: everything at hand about one symbol.
+// `linkproof why`: which files need one symbol, and which define it.
 #include <llvm/Support/Format.h>
 
 #include "cli/commands.h"
@@ -18,20 +18,26 @@ void writeSightings(const std::vector<Sighting>& sightings, StringRef label, boo
     out << "  " << llvm::left_justify(label, 6) << " "
         << printable(cat(sighting.file, ": ", verbose ? sighting.symbol : shortened(sighting.symbol)))
         << "\n";
+    if (label == "hides") out.indent(9) << "this file defines the symbol, but does not export it\n";
     if (!sighting.note.empty()) out.indent(9) << printable(sighting.note) << "\n";
   }
-  if (count > kShown && !verbose) out.indent(9) << "and " << count - kShown << " more\n";
+  if (count > kShown && !verbose)
+    out.indent(9) << "and " << count - kShown << " more; --verbose lists them all\n";
   if (count == 0 && (label == "needs" || label == "has"))
-    out << "  " << llvm::left_justify(label, 6) << " nothing here\n";
+    out << "  " << llvm::left_justify(label, 6) << " none of these files "
+        << (label == "has" ? "exports" : "needs") << " the symbol\n";
 }
 
 }  // namespace
 
 int runWhy(Session& session) {
   const Options& options = session.options;
-  if (options.format != "text") return complain("why writes text only");
+  if (options.format != "text")
+    return complain(cat("--format: `linkproof why` cannot write ", options.format, "; it writes only text"));
   const Query query(options.symbol);
-  if (query.name().base.empty()) return complain(cat("'", options.symbol, "' is not a symbol"));
+  if (query.name().base.empty())
+    return complain(cat("'", options.symbol,
+                        "' is not a symbol name; paste the name as the linker or loader printed it"));
   Progress progress;
   const bool allOpened = openAndLoad(session, progress);
   if (!allOpened && session.verdicts.empty()) return kBadInput;

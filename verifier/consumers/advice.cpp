@@ -1,5 +1,7 @@
 #include "consumers/advice.h"
 
+#include "explain/advice.h"
+
 namespace linkproof {
 namespace {
 
@@ -27,25 +29,6 @@ std::string nameInProject(const Consumer& consumer, const Build* build) {
   return target != nullptr ? target->name : name.substr(name.rfind(':') + 1).str();
 }
 
-/// CMake refuses a call with a keyword for a target that has had one without.
-StringRef keywordFor(const Consumer& consumer, const Build* build) {
-  const BuildTarget* target = targetBehind(consumer, build);
-  if (target == nullptr) return " PRIVATE ";
-  const std::vector<Call> calls = callsIn(joinPath(target->directory, "CMakeLists.txt"));
-  // The project may hold its name in a variable.
-  const bool isSpelledOut = findCommand(target->directory, "add_library", target->name).has_value();
-  bool hasPlain = false;
-  for (const Call& call : calls) {
-    if (call.command != "target_link_libraries" || call.arguments.size() < 2) continue;
-    const StringRef name = call.arguments[0];
-    if (name != target->name && (isSpelledOut || !name.contains("${"))) continue;
-    if (inTable("PRIVATE PUBLIC INTERFACE LINK_PRIVATE LINK_PUBLIC", call.arguments[1])) return " PRIVATE ";
-    hasPlain =
-        hasPlain || name == target->name || findCommand(target->directory, "add_library", name).has_value();
-  }
-  return hasPlain ? " " : " PRIVATE ";
-}
-
 std::string cmakeAdvice(const Consumer& consumer, llvm::ArrayRef<UnlinkedLibrary> libraries, const Link& link,
                         llvm::ArrayRef<Attempted> all, const Build* build) {
   Strings items;
@@ -56,15 +39,18 @@ std::string cmakeAdvice(const Consumer& consumer, llvm::ArrayRef<UnlinkedLibrary
     } else if (target != nullptr && target->isCompiled()) {
       addOnce(items, target->name);
       addOnce(steps, cat("add ", target->name, " to install(TARGETS ... EXPORT)"));
-    } else if (isInReach(path, link, consumer.flags)) {
-      addOnce(items, linkName(path));
+    } else if (!libraryNameOf(path).empty() && isInReach(path, link, consumer.flags)) {
+      addOnce(items, libraryNameOf(path));
     } else {
       addOnce(items, cat("\"", path, "\""));
     }
   }
-  steps.insert(steps.begin(), cat("target_link_libraries(", nameInProject(consumer, build),
-                                  keywordFor(consumer, build), llvm::join(items, " "), ")"));
-  return llvm::join(steps, "; and ");
+  const std::string linked = llvm::join(items, " ");
+  const BuildTarget* user = targetBehind(consumer, build);
+  steps.insert(steps.begin(), user != nullptr ? linkLine(*user, {linked}).text
+                                              : cat("target_link_libraries(", nameInProject(consumer, build),
+                                                    " PRIVATE ", linked, ")"));
+  return cat("in the library's CMakeLists.txt, add ", llvm::join(steps, "; and "));
 }
 
 std::string pcAdvice(const Consumer& consumer, llvm::ArrayRef<UnlinkedLibrary> libraries, const Link& link) {
@@ -72,7 +58,7 @@ std::string pcAdvice(const Consumer& consumer, llvm::ArrayRef<UnlinkedLibrary> l
   for (const auto& [path, target, description] : libraries) {
     const bool ofBuild = target != nullptr && target->isCompiled();
     if (!ofBuild && !isInReach(path, link, {})) addOnce(flags, cat("-L", parentPath(path)));
-    addOnce(flags, cat("-l", linkName(path)));
+    addOnce(flags, libraryNameOf(path).empty() ? path : cat("-l", libraryNameOf(path)));
   }
   // pkg-config refuses a field that is given twice.
   const std::string field = consumer.isStatic ? "Libs.private:" : "Libs:";
@@ -85,13 +71,6 @@ std::string pcAdvice(const Consumer& consumer, llvm::ArrayRef<UnlinkedLibrary> l
 }
 
 }  // namespace
-
-StringRef linkName(StringRef path) {
-  StringRef name = fileName(path).split(".so.").first;
-  for (const StringRef ending : {".a", ".dll", ".so", ".dylib", ".tbd", ".lib"}) name.consume_back(ending);
-  name.consume_front("lib");
-  return name;
-}
 
 const BuildTarget* targetBehind(const Consumer& consumer, const Build* build) {
   if (build == nullptr || consumer.wholes.size() != 1) return nullptr;

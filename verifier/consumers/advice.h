@@ -6,9 +6,6 @@
 
 namespace linkproof {
 
-/// `z` for `libz.so.1`, `python3.11` for `libpython3.11.a`.
-StringRef linkName(StringRef path);
-
 /// The target of the build that made a consumer's library, if that is known.
 const BuildTarget* targetBehind(const Consumer& consumer, const Build* build);
 

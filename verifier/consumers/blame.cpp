@@ -1,13 +1,15 @@
 #include "consumers/blame.h"
 
 #include "consumers/advice.h"
+#include "explain/advice.h"
 #include "rules/rules.h"
 
 namespace linkproof {
 namespace {
 
-constexpr Fault kMayBeHook = {kConsumerFails, Severity::Warning,
-                              "leaves a symbol for the program that uses {} to define"};
+constexpr Fault kMayBeHook = {
+    kConsumerFails, Severity::Warning,
+    "has an undefined symbol: a program that uses `{}` must define it, or will fail to link"};
 
 bool isSameFile(const std::string& left, const std::string& right) {
   return disk().status(left).id == disk().status(right).id;
@@ -44,18 +46,21 @@ class Blamer {
   Findings run() && {
     const auto hasUndefined = [](const FailedSlice& slice) { return !slice.undefined.empty(); };
     if (link_.run.timedOut) {
-      findings_.push_back(
-          notTried(consumer_, "the linker did not finish", "set LINKPROOF_TIMEOUT to more seconds"));
+      findings_.push_back(notTried(consumer_, "the linker did not finish in time",
+                                   "set the environment variable LINKPROOF_TIMEOUT to more seconds"));
     } else if (!link_.notFound.empty() || !link_.notLoaded.empty()) {
       for (const std::string& name : link_.notFound) addNotFound(name);
       for (const std::string& name : link_.notLoaded) addAbsent(name);
     } else if (!consumer_.doubt.empty()) {
-      findings_.push_back(notTried(consumer_, consumer_.doubt, ""));
+      findings_.push_back(
+          notTried(consumer_, cat("a test program did not link, but real programs may: ", consumer_.doubt),
+                   "link a program of your own with it to check"));
     } else if (llvm::any_of(link_.slices, hasUndefined)) {
       for (const FailedSlice& slice : link_.slices) addUndefined(slice);
     } else {
-      findings_.emplace_back(consumer_.about(kCannotBeLinked)).details = {
-          {"cause", cat("the linker says: ", link_.run.complaint())}};
+      Finding& finding = findings_.emplace_back(consumer_.about(kCannotBeLinked));
+      finding.details = {{"cause", cat("the linker says: ", link_.run.complaint())}};
+      finding.fix = "correct or remove the flag or library that the linker complains about";
     }
     return std::move(findings_);
   }
@@ -86,17 +91,22 @@ class Blamer {
     if (installation.partial || !declares(consumer_, name)) return addAbsent(name);
     if (isAbsolute(name)) {
       if (inTable("/usr/* /lib/* /lib64/* /opt/*", name)) return addAbsent(name);
-      cause = "it names that file by its path, and there is no such file";
-      fix = "link an imported target or a library's name, in place of a path on the machine that built it";
+      cause = "the package links this library by its absolute path, and there is no such file";
+      fix =
+          "in the library's project, link an imported target or a library name instead of a path on the "
+          "build machine";
     } else if (target != nullptr && consumer_.kind == Consumer::Kind::CMakeTarget) {
-      cause = cat(library, " is a target in the library's project, and for its users it is only a name");
+      cause = cat(library,
+                  " is a CMake target in the library's project, but the installed package does not define "
+                  "it, so CMake passes ",
+                  name, " to the linker");
       fix = cat("define the target ", library, " in ", fileName(consumer_.file),
-                ", with find_dependency or an export");
+                ": call find_dependency for its package, or add it to install(TARGETS ... EXPORT)");
     } else if (consumer_.kind == Consumer::Kind::PkgConfig && consumer_.wholes.empty() &&
                first != consumer_.declared.end() && *first == name &&
                llvm::any_of(consumer_.declared, leadsInside)) {
-      cause = "that is the package's own library, and none of that name is installed";
-      fix = "install the library, or write its real name in Libs";
+      cause = "Libs names this as the package's own library, but no library of that name is installed";
+      fix = "install the library, or correct its name in the Libs line";
     } else {
       return addAbsent(name);
     }
@@ -130,10 +140,10 @@ class Blamer {
       if (llvm::any_of(undefined.users, isOwn) || declares(consumer_, user.path)) {
         own.push_back(&undefined);
       } else {
-        findings_.push_back(notTried(
-            consumer_,
-            cat("its dependency ", onDisk(user.path).display(), " does not link with what that declares"),
-            "run linkproof consumers on that dependency"));
+        findings_.push_back(
+            notTried(consumer_,
+                     cat("its dependency ", onDisk(user.path).display(), " has undefined symbols of its own"),
+                     "run `linkproof consumers` on the package of that dependency, and fix it first"));
       }
     }
     return own;
@@ -147,7 +157,7 @@ class Blamer {
     llvm::erase_if(diagnoses, [&](const Diagnosis& diagnosis) {
       if (!diagnosis.library || mayBeHook(diagnosis, slice.link.format)) return false;
       // It may be declared, with a name that leads to another library on this machine.
-      const std::string flag = cat("-l", linkName(diagnosis.library->file));
+      const std::string flag = cat("-l", libraryNameOf(diagnosis.library->file));
       if (llvm::is_contained(consumer_.flags, flag)) {
         addAbsent(flag);
         return true;
@@ -166,15 +176,20 @@ class Blamer {
                      std::move(reason),   std::move(fix)};
       };
       if (isHook) {
-        restate("", "nothing that is declared defines it, and it may be a hook",
-                "if users must define it, name it with "
-                "--allow-undefined");
+        restate("",
+                "no library that the package lists defines it; it may be a hook that the program is meant to "
+                "define",
+                kIfUsersDefineIt.str());
       } else if (diagnosis.library) {
-        restate("library-not-linked", cat(diagnosis.library->description, " has it, and is not declared"),
+        restate("library-not-linked",
+                cat(diagnosis.library->description,
+                    " defines it, but the package does not list that library as a dependency"),
                 declaration);
       } else if (!diagnosis.twin.empty()) {
-        restate("", cat(diagnosis.twin, " has it, so this build of the library lacks a source file"),
-                "build both kinds of the library from the same sources");
+        restate("",
+                cat(diagnosis.twin,
+                    " defines it, so this build of the same library is probably missing a source file"),
+                "build the static and the shared library from the same source files");
       }
       diagnosis.describe(findings_.emplace_back(consumer_.about(isHook ? kMayBeHook : kCannotBeLinked)));
     }

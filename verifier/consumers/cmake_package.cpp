@@ -77,7 +77,8 @@ class PackageReader {
   void reportPlace() {
     const StringRef name = packageOfConfig(package_.file);
     report(package_,
-           cat("with ", installation_.prefix, " in CMAKE_PREFIX_PATH, CMake does not look in that directory"),
+           cat("find_package does not search this file's directory, even with ",
+               onDisk(installation_.prefix).display(), " in CMAKE_PREFIX_PATH"),
            cat("install the package's CMake files to lib/cmake/", name))
         .library = name;
   }
@@ -90,12 +91,14 @@ class PackageReader {
       offer_.findings.push_back(std::move(leaks.front()));
     } else if (installation_.staged(path)) {
       offer_.findings.push_back(notTried(
-          consumer, cat("it names ", path, ", which is not there until the files are in their final place"),
-          "check it there, or give install() only relative destinations"));
+          consumer,
+          cat("it refers to ", path,
+              ", which will exist only after the staged files are copied to their final place"),
+          "check the package in its final place, or use only relative DESTINATION paths in install()"));
     } else if (installation_.partial) {
-      offer_.findings.push_back(notTried(consumer,
-                                         cat("it names ", path, ", which is not part of this component"),
-                                         "install all components to check it"));
+      offer_.findings.push_back(
+          notTried(consumer, cat("it refers to ", path, ", which is not part of the installed component"),
+                   "install all components to check it"));
     } else {
       report(consumer, std::move(cause), std::move(fix)).library = fileName(path);
     }
@@ -103,15 +106,17 @@ class PackageReader {
 
   void explainFailure() {
     if (project_.run.timedOut) {
-      report(
-          package_,
-          cat("CMake did not finish with it in ", counted(context_.workspace.timeLimit(), "second")),
-          "find what the config file waits for; if it is only slow, set LINKPROOF_TIMEOUT to more seconds");
+      report(package_,
+             cat("CMake did not finish loading this file in ",
+                 counted(context_.workspace.timeLimit(), "second")),
+             "find what the config file waits for; if it is only slow, set the environment variable "
+             "LINKPROOF_TIMEOUT to more seconds");
       return;
     }
     const std::string error = project_.run.ok() ? project_.notFoundMessage : firstError(project_.run);
     const std::string said =
-        ToolRun{.errors = error.empty() ? "the package set itself as not found" : error}.complaint();
+        ToolRun{.errors = error.empty() ? "the config file marks the package as not found" : error}
+            .complaint();
     std::string dependency = captured(
         error,
         {"because dependency ([^ ]+) could not be found", "Could NOT find ([^ :]+)",
@@ -127,21 +132,29 @@ class PackageReader {
     if (!dependency.empty()) {
       reportAbsent(package_, dependency);
     } else if (isAbsolute(path)) {
-      reportAbsentPath(package_, path, cat("CMake says: ", said),
-                       cat("install ", path, ", or stop naming it"));
+      reportAbsentPath(
+          package_, path, cat("CMake says: ", said),
+          cat("install ", onDisk(path).display(), ", or remove it from the package's CMake files"));
     } else if (!targets.empty()) {
-      report(package_, cat("it uses ", targets, " from another export, and does not load that"),
-             cat("include that export's file, or call find_dependency for its package, earlier in ",
+      report(package_,
+             cat("it links ", StringRef(targets).trim(),
+                 ", which another install(EXPORT) file defines, and that file has not been loaded"),
+             cat("include() that export file, or call find_dependency for its package, earlier in ",
                  fileName(package_.file)));
     } else if (StringRef(error).contains_insensitive("component") &&
                !StringRef(error).contains("Unknown CMake")) {
-      offer_.findings.push_back(notTried(package_, cat("it must be asked for components: ", said), ""));
+      offer_.findings.push_back(notTried(package_,
+                                         cat("the package requires COMPONENTS in find_package, and LinkProof "
+                                             "does not know which. CMake says: ",
+                                             said),
+                                         "make the config file load its default components when none is "
+                                         "requested, or check it with a project of your own"));
     } else {
       const std::string command = captured(error, {"Unknown CMake command \"([^\"]+)\""});
       report(package_, cat("CMake says: ", said),
              command == "find_dependency"
                  ? cat("add include(CMakeFindDependencyMacro) at the top of ", fileName(package_.file))
-                 : "");
+                 : "correct this error in the package's CMake files");
     }
   }
 
@@ -171,11 +184,11 @@ class PackageReader {
         : space == "PkgConfig"
             ? cat("find_dependency(PkgConfig) and the pkg_check_modules call that defines ", name)
             : cat("a find_dependency call for the package that defines ", name);
-    Finding& finding =
-        report(consumer,
-               cat(consumer.name, " links that target, and ", fileName(package_.file), " does not define it"),
-               cat("add include(CMakeFindDependencyMacro) and ", call, " to ", fileName(package_.file),
-                   ", before it includes the targets"));
+    Finding& finding = report(
+        consumer,
+        cat(consumer.name, " links this CMake target, but ", fileName(package_.file), " does not define it"),
+        cat("add include(CMakeFindDependencyMacro) and ", call, " to ", fileName(package_.file),
+            ", before the line that includes the exported targets"));
     finding.library = name;
     finding.details.insert(finding.details.begin(), {"needs", name});
     finding.group = cat(package_.file, name);
@@ -194,8 +207,10 @@ class PackageReader {
       if (namesIt(target)) {
         reportUnknownTarget(consumer, name);
       } else if (llvm::none_of(project_.targets, namesIt)) {
-        offer_.findings.push_back(
-            notTried(consumer, cat("one of its dependencies links ", name, ", and does not define it"), ""));
+        offer_.findings.push_back(notTried(
+            consumer, cat("one of its dependencies links ", name, ", but does not define that CMake target"),
+            cat("fix the config file of that dependency, or call find_dependency for the package of ", name,
+                " in ", fileName(package_.file))));
       }
     }
     return any;
@@ -244,8 +259,9 @@ class PackageReader {
         continue;
       }
       reportAbsentPath(consumer, directory,
-                       cat("its include directory ", directory, " does not exist, so CMake stops"),
-                       "install the headers to that directory, or take it out of target_include_directories");
+                       cat("its include directory ", onDisk(directory).display(),
+                           " does not exist, so CMake stops with an error"),
+                       "install the headers to that directory, or remove it from target_include_directories");
     }
     if (addUnknownTargets(target, consumer) || leaks) return;
 
@@ -259,10 +275,13 @@ class PackageReader {
     }
     consumer.wholes = ownLibraries(target, driver);
     consumer.language = target.language;
-    if (target.hasSources) consumer.doubt = "it gives its users source files, which were not compiled";
+    if (target.hasSources)
+      consumer.doubt =
+          "this CMake target adds source files to its users (INTERFACE_SOURCES), and those were not compiled";
     for (const std::string& language : target.properties.at("IMPORTED_LINK_INTERFACE_LANGUAGES")) {
       if (!inTable("C CXX ASM* RC", language))
-        consumer.doubt = cat("it holds ", language, " code, and only C and C++ programs are tried");
+        consumer.doubt =
+            cat("the library has ", language, " code, and LinkProof only links C and C++ programs");
     }
     offer_.consumers.push_back(std::move(consumer));
   }

@@ -5,12 +5,14 @@
 namespace linkproof {
 namespace {
 
-constexpr Fault kNotTried = {kConsumerFails, Severity::Unverified, "could not be tried with {}"};
+constexpr Fault kNotTried = {kConsumerFails, Severity::Unverified, "could not be checked with `{}`"};
 
 }  // namespace
 
-const Fault kCannotBeLinked = {kConsumerFails, Severity::Error, "does not link for a program that uses {}"};
-const Fault kCannotBeFound = {kConsumerFails, Severity::Error, "fails for a project that uses {}"};
+const Fault kCannotBeLinked = {kConsumerFails, Severity::Error,
+                               "is broken: a program that uses `{}` will fail to link"};
+const Fault kCannotBeFound = {kConsumerFails, Severity::Error,
+                              "is broken: a project that uses `{}` will fail to configure"};
 
 Finding Consumer::about(const Fault& fault) const {
   Finding finding(fault, onDisk(file).display(), "", {name});
@@ -50,8 +52,8 @@ std::optional<Finding> dependencyNotInstalled(const Consumer& consumer, StringRe
   const bool isOption = library.consume_front("-l");
   if (policy.provides(library) || (isOption && policy.provides(cat("lib", library, ".so"))))
     return std::nullopt;
-  Finding finding = notTried(consumer, "it is declared as a dependency, and was not found on this machine",
-                             "install the development files of that dependency, and check again");
+  Finding finding = notTried(consumer, "the package depends on this, but it was not found on this machine",
+                             "install the development package of that dependency, and check again");
   finding.library = name;
   finding.details.insert(finding.details.begin(), {"needs", name.str()});
   finding.group = cat(consumer.file, finding.fix);
@@ -68,13 +70,13 @@ Finding notTried(const Consumer& consumer, std::string reason, std::string fix) 
 
 const Rule kConsumerFails = {
     .name = "consumer-fails",
-    .severity = "error; warning for a symbol that may be a hook for the library's user",
+    .severity = "error; warning for a symbol that the library's users may be meant to define",
     .meaning =
-        "An installed CMake package or `.pc` file cannot be found, does not link with only what it declares, "
-        "or leads into the source or build tree.",
-    .example = "A static library calls zlib, and its exported target does not link it.",
+        "Other projects cannot use an installed library. Its CMake package or `.pc` file cannot be found or "
+        "loaded, does not list every library that it needs, or has a path into the source or build tree.",
+    .example = "A static library calls zlib, but its exported CMake target does not link zlib.",
     .fix =
-        "Declare the dependency in the library's own project: with `target_link_libraries` and "
+        "Add the dependency in the library's own project: with `target_link_libraries` and "
         "`find_dependency`, or in `Libs.private`."};
 
 }  // namespace linkproof

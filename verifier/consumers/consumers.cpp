@@ -63,9 +63,9 @@ class ConsumerRun {
       if (!attempt.link.run.ok() && attempt.link.unreadable.empty())
         add({{}, blame(attempt, attempts_, context_)});
       for (const std::string& file : attempt.link.unreadable) {
-        findings.push_back(
-            notTried(attempt.consumer, cat(file, " holds code for link-time optimization"),
-                     "compile it with -ffat-lto-objects, which also lets other compilers link it"));
+        findings.push_back(notTried(
+            attempt.consumer, cat(file, " was compiled with -flto, so it has no machine code to check"),
+            "compile it with -ffat-lto-objects, which also lets other compilers link it"));
       }
     }
     return Error::success();
@@ -88,7 +88,8 @@ class ConsumerRun {
     if (!cmake.program.empty()) return Error::success();
     cmake.program = findTool({"cmake"}).value_or("");
     if (cmake.program.empty())
-      return failure("cmake was not found on the PATH; it is needed to try a CMake package");
+      return failure(
+          "cmake was not found, and is needed to check a CMake package; install it, or add it to PATH");
     if (environmentValue("CMAKE_GENERATOR").empty() && findTool({"ninja"}))
       cmake.arguments.emplace_back("-GNinja");
     if (!context_.sysroot.empty()) cmake.arguments.push_back(cat("-DCMAKE_SYSROOT=", context_.sysroot));
@@ -99,8 +100,9 @@ class ConsumerRun {
     Expected<ScratchProject> project =
         configureScratchProject(tools_.cmake, configFile, installation_, searched_, context_);
     if (project && !project->hasCompilers) {
-      return failure("CMake cannot set up a C and C++ project: ",
-                     project->run.timedOut ? "it did not finish" : project->run.complaint());
+      return failure("CMake cannot configure an empty C and C++ project (",
+                     project->run.timedOut ? "it did not finish in time" : project->run.complaint(),
+                     "); check CC, CXX and CMAKE_TOOLCHAIN_FILE");
     }
     return project;
   }
@@ -136,7 +138,8 @@ class ConsumerRun {
     const Strings& files = installation_.pcFiles;
     const std::optional<std::string> program = findPkgConfig(tools_.pkgConfig);
     if (!program && !files.empty() && !tools_.areOptional)
-      return failure("pkg-config was not found; install it, or name it in the variable PKG_CONFIG");
+      return failure(
+          "pkg-config was not found; install it, or set the environment variable PKG_CONFIG to its path");
     std::vector<Offer> offers(files.size());
     if (Error error = forEachOrError(files.size(), [&](size_t index) -> Error {
           if (program)
@@ -175,8 +178,8 @@ class ConsumerRun {
       if (binary.arches().empty() || binary.images.empty() ||
           (binary.images.front().format == shape.format && llvm::all_of(shape.arches, isThere)))
         continue;
-      return cat("its library is ", formatName(binary.images.front().format), " for ",
-                 archList(binary.arches()), ", and the compiler makes ", formatName(shape.format), " for ",
+      return cat("the library is ", formatName(binary.images.front().format), " for ",
+                 archList(binary.arches()), ", but the compiler builds ", formatName(shape.format), " for ",
                  archList(shape.arches));
     }
     return std::nullopt;
@@ -220,9 +223,9 @@ class ConsumerRun {
       const std::optional<std::string> misfit =
           misfitOf(attempt.consumer, drivers_->of(Language::C).emptyLink);
       if (misfit) {
-        findings.push_back(
-            notTried(attempt.consumer, *misfit,
-                     "set CC and CXX, or CMAKE_TOOLCHAIN_FILE, to a compiler for the library's system"));
+        findings.push_back(notTried(attempt.consumer, *misfit,
+                                    "set the environment variables CC and CXX, or CMAKE_TOOLCHAIN_FILE, to a "
+                                    "compiler for the target system"));
       }
       return misfit.has_value();
     });
@@ -248,8 +251,9 @@ Expected<Tried> tryConsumers(const Installation& installation, ConsumerTools too
   const std::string& file =
       installation.configFiles.empty() ? installation.pcFiles[0] : installation.configFiles[0];
   if (!areOptional || Workspace::wasInterrupted()) return inFile(onDisk(file).display(), std::move(error));
-  run.findings.push_back(notTried({Consumer::Kind::CMakeTarget, &installation, file, "this toolchain"},
-                                  llvm::toString(std::move(error)), ""));
+  run.findings.push_back(notTried(
+      {Consumer::Kind::CMakeTarget, &installation, file, "this toolchain"}, llvm::toString(std::move(error)),
+      "run `linkproof consumers` on the install prefix, on a machine that can link for the target system"));
   return Tried{std::move(run.findings), std::move(run.libraries)};
 }
 

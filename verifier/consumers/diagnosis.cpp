@@ -31,7 +31,7 @@ std::vector<std::pair<Place, const Image*>> neededBySharedBuild(const std::vecto
   return libraries;
 }
 
-/// Whether a library is another build of one on trial: it has that name, or most of its symbols.
+/// Whether a library is another build of one that is checked: it has that name, or most of its symbols.
 bool isOtherBuild(const Provider& provider, const std::vector<Place>& wholes, const Store& store) {
   llvm::StringSet<> defined;
   forEachDefinition(store.open(onDisk(provider.file)),

@@ -6,6 +6,10 @@
 
 namespace linkproof {
 
+constexpr StringRef kIfUsersDefineIt =
+    "add the source file or library that defines it; or, if your users must define it, allow it with "
+    "--allow-undefined";
+
 struct UnlinkedLibrary {
   std::string file;
   const BuildTarget* target = nullptr;
@@ -24,7 +28,7 @@ struct Diagnosis {
   std::string fix;
 
   std::optional<UnlinkedLibrary> library;  ///< the one to link, if that is the cause
-  std::string twin;                        ///< another build of the library on trial, which has it
+  std::string twin;                        ///< another build of the same library, which has it
 
   /// Gives a finding its symbol, its users and its cause.
   void describe(Finding& finding) const;

@@ -7,12 +7,11 @@
 namespace linkproof {
 namespace {
 
-constexpr Fault kPassesOverOwn = {
-    kLibraryNotFound, Severity::Warning,
-    "loads the system's library in place of the one that was installed with it"};
+constexpr Fault kPassesOverOwn = {kLibraryNotFound, Severity::Warning,
+                                  "loads the system's library instead of the one that was installed with it"};
 
 constexpr Fault kSearchesBuildTree = {kAbsoluteRpath, Severity::Warning,
-                                      "is installed, and searches the build tree"};
+                                      "is installed, but still has a run path (RPATH) into the build tree"};
 
 /// The prefix may lie in that tree.
 bool leadsIntoBuildTree(StringRef runPath, const Build& build, const Installation& whole) {
@@ -108,9 +107,9 @@ Deployment deployInstall(const Inputs& inputs, const Build& build, const Install
   if (const std::optional<Place>& tree = inputs.store.real(onDisk(build.binaryDirectory)))
     hideBuildTree(*tree, layers.inside.back().path, paths.absent);
   layers.partial.push_back({.name = whole.partial ? "another component, or another package"
-                                                  : "another package, which may be added later",
-                            .fix = "if it will not be in one of the system's directories, add a run path to "
-                                   "it (INSTALL_RPATH in CMake)",
+                                                  : "another package, which may be installed later",
+                            .fix = "if the library will not be installed in a system directory, add its "
+                                   "directory to INSTALL_RPATH in CMake",
                             .mayHold = [&build, partial = whole.partial](const FailedSearch& search) {
                               return !search.layers.selfContained &&
                                      (partial || targetNamedAs(build, search.edge.name) == nullptr);
@@ -129,9 +128,10 @@ Findings ownLibrariesPassedOver(const Verdict& verdict) {
         continue;
       Finding& finding = findings.emplace_back(verdict.about(kPassesOverOwn, *user));
       finding.library = edge.name;
-      finding.details = {{"needs", edge.name},
-                         {"found", loaded->place.display()},
-                         {"cause", cat("no run path leads to ", own->place.display())}};
+      finding.details = {
+          {"needs", edge.name},
+          {"found", loaded->place.display()},
+          {"cause", cat("no run path (RPATH) points to the directory of ", own->place.display())}};
       finding.fix = finding.group = runPathAdvice(
           runPathBetween(user->image->format, verdict.deployment.placeOf(*user).path, own->place.path));
     }
@@ -147,7 +147,8 @@ Findings runPathsIntoBuildTree(const Verdict& verdict, const Build& build, const
       Finding& finding = findings.emplace_back(verdict.about(kSearchesBuildTree, *node));
       finding.library = path;
       finding.details = {{"rpath", path.str()}};
-      finding.fix = finding.group = "take it out of INSTALL_RPATH, or turn INSTALL_RPATH_USE_LINK_PATH off";
+      finding.fix = finding.group =
+          "remove this path from INSTALL_RPATH, or set INSTALL_RPATH_USE_LINK_PATH to OFF";
     }
   }
   return findings;

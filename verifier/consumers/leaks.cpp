@@ -5,8 +5,9 @@
 namespace linkproof {
 namespace {
 
-constexpr Fault kLeadsIntoTree = {kConsumerFails, Severity::Error,
-                                  "gives users of {} a path that only this machine has"};
+constexpr Fault kLeadsIntoTree = {
+    kConsumerFails, Severity::Error,
+    "is broken: it gives users of `{}` a path that exists only on the build machine"};
 
 struct LocalTree {
   std::string directory;
@@ -41,7 +42,7 @@ std::optional<LocalTree> treeAround(const std::string& path, const Installation&
                                hasOneOf(above, {"CMakeLists.txt", "configure.ac", "meson.build"}))
       return LocalTree{above.str(), "the source tree"};
     if (llvm::any_of(context.localTrees, [&](const std::string& tree) { return isAt(above, tree); }))
-      return LocalTree{above.str(), "a directory that users will not have"};
+      return LocalTree{above.str(), "a directory that the target system will not have"};
   }
   return std::nullopt;
 }
@@ -49,18 +50,20 @@ std::optional<LocalTree> treeAround(const std::string& path, const Installation&
 std::string leakAdvice(const Consumer& consumer, const std::string& path, StringRef property,
                        const ConsumerContext& context) {
   if (consumer.kind == Consumer::Kind::PkgConfig) {
-    return cat("install what users need from there, and write ",
-               property == "Cflags" ? "${includedir}" : "${libdir}", " in place of that directory in ",
+    return cat("install the files that users need from that directory, and write ",
+               property == "Cflags" ? "${includedir}" : "${libdir}", " instead of that directory in ",
                property);
   }
   if (property != "INTERFACE_LINK_LIBRARIES")
-    return cat("write it as $<BUILD_INTERFACE:", path, ">, and install what users need from there");
+    return cat("in the library's CMakeLists.txt, write the path as $<BUILD_INTERFACE:", path,
+               ">, and install the files that users need from it");
   const BuildTarget* owner = context.build != nullptr ? context.build->ownerOf(path) : nullptr;
   if (owner != nullptr && owner->isCompiled())
-    return cat("link the target ", owner->name,
-               " in place of its file, and add it to install(TARGETS ... EXPORT)");
-  return cat("install ", fileName(path), ", and link $<BUILD_INTERFACE:", path,
-             "> and $<INSTALL_INTERFACE:$<INSTALL_PREFIX>/lib/", fileName(path), "> in its place");
+    return cat("link the CMake target ", owner->name,
+               " instead of its file, and add it to install(TARGETS ... EXPORT)");
+  return cat("install ", fileName(path),
+             ", and in target_link_libraries replace the path with $<BUILD_INTERFACE:", path,
+             "> and $<INSTALL_INTERFACE:$<INSTALL_PREFIX>/lib/", fileName(path), ">");
 }
 
 }  // namespace
@@ -75,7 +78,7 @@ Findings leaksAmong(const Strings& paths, StringRef property, const Consumer& co
     Finding finding = consumer.about(kLeadsIntoTree);
     finding.library = StringRef(realOrFolded(path)).substr(tree->directory.size()).ltrim('/');
     finding.details = {{"found", cat(path, " in ", property)},
-                       {"cause", cat("that is inside ", tree->kind, ", ", tree->directory)}};
+                       {"cause", cat("this path is inside ", tree->kind, " (", tree->directory, ")")}};
     finding.fix = leakAdvice(consumer, path, property, context);
     finding.group = cat(consumer.file, path);
     findings.push_back(std::move(finding));

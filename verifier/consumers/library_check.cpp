@@ -8,9 +8,9 @@ namespace linkproof {
 namespace {
 
 constexpr Fault kLeavesUndefined = {kSymbolUnresolved, Severity::Error,
-                                    "uses a symbol that nothing which it links defines"};
+                                    "uses a symbol that neither it nor the libraries that it links define"};
 constexpr Fault kSymbolsNotChecked = {kSymbolUnresolved, Severity::Unverified,
-                                      "could not have its symbols checked"};
+                                      "could not be checked for undefined symbols"};
 
 constexpr StringRef kOutputWord = "<output>";
 
@@ -39,7 +39,8 @@ class LibraryChecker {
     request_ = userLinkOf(library_, build_, config, system_.store());
     if (request_.command.empty())
       return notChecked(
-          "that takes a Ninja or Makefile generator, and its languages enabled in the top directory");
+          "this check needs a Ninja or Makefile generator, and the library's languages must be enabled in "
+          "the top-level CMakeLists.txt");
     Expected<std::unique_ptr<Workspace>> workspace = Workspace::create();
     if (!workspace) return notChecked(llvm::toString(workspace.takeError()));
     const std::string output = (*workspace)->newPath(".exe");
@@ -48,8 +49,12 @@ class LibraryChecker {
     Expected<WholeLink> link = linkWhole(request_, **workspace, system_);
     if (!link) return notChecked(llvm::toString(link.takeError()));
     if (!link->unreadable.empty())
-      return notChecked(cat(link->unreadable.front(), " holds code for link-time optimization"));
-    if (link->run.timedOut) return notChecked("the linker did not finish");
+      return notChecked(
+          cat(link->unreadable.front(), " was compiled with -flto, so it has no machine code to check"),
+          "compile it with -ffat-lto-objects");
+    if (link->run.timedOut)
+      return notChecked("the linker did not finish in time",
+                        "set the environment variable LINKPROOF_TIMEOUT to more seconds");
     // A link may fail for what is no fault of this library, as it does where there is no start-up code.
     for (const FailedSlice& slice : link->slices) addUndefined(slice, link->notFound);
     return std::move(findings_);
@@ -64,8 +69,10 @@ class LibraryChecker {
     return finding;
   }
 
-  Findings notChecked(std::string cause) {
-    findings_.emplace_back(about(kSymbolsNotChecked, "")).details = {{"cause", std::move(cause)}};
+  Findings notChecked(std::string cause, std::string fix = "") {
+    Finding& finding = findings_.emplace_back(about(kSymbolsNotChecked, ""));
+    finding.details = {{"cause", std::move(cause)}};
+    finding.fix = std::move(fix);
     return std::move(findings_);
   }
 
@@ -85,14 +92,11 @@ class LibraryChecker {
     if (own.empty()) return;
     if (!notFound.empty()) {
       findings_.emplace_back(about(kSymbolsNotChecked, "")).details = {
-          {"cause", cat("it links ", abridged(notFound), ", which the linker does not find")}};
+          {"cause", cat("it links ", abridged(notFound), ", which the linker cannot find")}};
       return;
     }
     for (Diagnosis& diagnosis : diagnose(own, link, request_.wholes, &library_, &build_, system_.store())) {
-      if (diagnosis.fix.empty())
-        diagnosis.fix =
-            "if its users must define it, name it with "
-            "--allow-undefined";
+      if (diagnosis.fix.empty()) diagnosis.fix = kIfUsersDefineIt;
       diagnosis.describe(findings_.emplace_back(about(kLeavesUndefined, link.arches.front())));
     }
   }

@@ -102,9 +102,9 @@ class PcReader {
   // pkg-config and pkgconf word these alike.
   void explainFailure() {
     if (failed_->timedOut) {
-      offer_.findings.push_back(
-          notTried(base_, "pkg-config did not finish, as pkgconf 1 does not with many Requires",
-                   "use pkgconf 2 or later, or set LINKPROOF_TIMEOUT to more seconds"));
+      offer_.findings.push_back(notTried(
+          base_, "pkg-config did not finish in time; pkgconf 1.x is very slow when there are many Requires",
+          "use pkgconf 2 or later, or set the environment variable LINKPROOF_TIMEOUT to more seconds"));
       return;
     }
     llvm::SmallVector<StringRef> parts;
@@ -121,9 +121,11 @@ class PcReader {
     }
     Finding& finding = offer_.findings.emplace_back(base_.about(kCannotBeFound));
     finding.details = {{"cause", cat("pkg-config says: ", failed_->complaint())}};
-    finding.fix = isOtherVersion ? cat("require the version of ", parts.back(), " that is installed with it")
-                  : isAbsent     ? cat("give ", parts.back(), ".pc the fields Name, Description and Version")
-                                 : "";
+    finding.fix = isOtherVersion ? cat("change Requires to accept the version of ", parts.back(),
+                                       " that is installed with this package")
+                  : isAbsent
+                      ? cat("add the required fields Name, Description and Version to ", parts.back(), ".pc")
+                      : "correct the file; it must have at least the fields Name, Description and Version";
   }
 
   /// With the directories that the linker searches by itself, where the installation is meant for one.
@@ -175,7 +177,7 @@ class PcReader {
     finding.library = flag;
     finding.details = {{"needs", flag},
                        {"found", present.front().display()},
-                       {"cause", "no -L in Libs leads to that directory"}};
+                       {"cause", "no -L in Libs points to the directory where the library is installed"}};
     finding.fix = cat("put -L", relative ? cat("${pcfiledir}", *relative) : directory, " before ", flag,
                       " in Libs, or correct the variables prefix and libdir");
     return true;

@@ -76,7 +76,7 @@ function(_linkproof_report_package)
   elseif(${_linkproof_package}_NOT_FOUND_MESSAGE)
     _linkproof_say(message "${${_linkproof_package}_NOT_FOUND_MESSAGE}")
   elseif(NOT ${_linkproof_package}_CONFIG)
-    _linkproof_say(message "its version file refuses this build: ${${_linkproof_package}_CONSIDERED_VERSIONS}")
+    _linkproof_say(message "its version file rejects this compiler or architecture: ${${_linkproof_package}_CONSIDERED_VERSIONS}")
   endif()
 endfunction()
 

@@ -48,7 +48,7 @@ void endTool(const sys::ProcessInfo& tool) {
 std::string ToolRun::complaint() const {
   constexpr size_t kLetters = 400;
   const std::string text = llvm::join(lines(errors.empty() ? output : errors), " ");
-  if (text.empty()) return cat("it ended with status ", status);
+  if (text.empty()) return cat("it exited with status ", status);
   return text.size() > kLetters ? cat(StringRef(text).take_front(kLetters), "...") : text;
 }
 
@@ -56,10 +56,12 @@ Expected<std::unique_ptr<Workspace>> Workspace::create() {
   unsigned seconds = 60;
   if (const std::string text = environmentValue("LINKPROOF_TIMEOUT");
       !text.empty() && (StringRef(text).getAsInteger(10, seconds) || seconds == 0))
-    return failure("LINKPROOF_TIMEOUT: '", text, "' is not a number of seconds");
+    return failure("the environment variable LINKPROOF_TIMEOUT is '", text,
+                   "', which is not a number of seconds; set it to a number such as 120");
   llvm::SmallString<128> path;
   if (const std::error_code code = sys::fs::createUniqueDirectory("linkproof", path))
-    return failure(parentPath(fromNativePath(path)), ": cannot make a scratch directory: ", code.message());
+    return failure(parentPath(fromNativePath(path)), ": cannot make a temporary directory: ", code.message(),
+                   "; set TMPDIR to a directory that you can write to");
   const std::string directory = absolutePath(path);
   return std::unique_ptr<Workspace>(new Workspace(disk().realPath(directory).value_or(directory), seconds));
 }
@@ -96,7 +98,8 @@ Expected<ToolRun> Workspace::run(const Strings& command, Patience patience) cons
   using std::chrono::steady_clock;
   if (interrupted) return failure("interrupted");
   const std::optional<std::string> program = findTool({command.front()});
-  if (!program) return failure(command.front(), ": cannot be run: no such program");
+  if (!program)
+    return failure(command.front(), ": cannot be run: no such program; install it, or add it to PATH");
   const std::string output = newPath(".out");
   const std::string errors = newPath(".err");
   const std::vector<StringRef> arguments(command.begin(), command.end());

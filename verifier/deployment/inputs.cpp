@@ -82,7 +82,7 @@ Error Inputs::addHost(const std::string& host) {
     return failure("--host ", host, ": it is a script; name the program that it starts, or one of ",
                    hostKindNames());
   } else {
-    return failure("--host ", host, ": ", file.problem, "; a host is a binary, a package, or one of ",
+    return failure("--host ", host, ": ", file.problem, "; give a program, a library, a package, or one of ",
                    hostKindNames());
   }
   return Error::success();

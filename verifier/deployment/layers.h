@@ -22,7 +22,7 @@ struct FailedSearch {
 };
 
 struct PartialLayer {
-  StringRef name;  ///< follows "perhaps from"
+  StringRef name;  ///< follows "may come from"
   StringRef fix;   ///< what would settle it
   std::function<bool(const FailedSearch&)> mayHold;
   bool beforeInput = false;  ///< it counts even if the input holds a library of that name out of reach

@@ -7,7 +7,8 @@
 namespace linkproof {
 namespace {
 
-constexpr StringRef kNameDependencies = "name the packages that this one depends on with it";
+constexpr StringRef kNameDependencies =
+    "to check it, pass the packages that this one depends on in the same command";
 
 bool seeksBelow(const Edge& edge, const Strings& directories) {
   return llvm::any_of(edge.attempts, [&](const Attempt& attempt) {
@@ -36,16 +37,18 @@ std::vector<PartialLayer> layersAround(const Promises& promises, const Tree& tre
     return search.process.executable() == nullptr && (any ? !name.contains('/') : name == "libc++_shared.so");
   };
   if (promises.partOfApp)
-    layers.push_back(
-        {"the app that it is built into", "give the app's libraries with --library-path", mayBeInApp});
+    layers.push_back({"the app that it is built into",
+                      "to check it, give the directory of the app's libraries with --library-path",
+                      mayBeInApp});
 
   if (promises.needsPrefix && given.libraryPath.empty() && (!promises.isSystemLayer || given.root == nullptr))
-    layers.push_back({"a package that this one depends on",
-                      "give the target system's files with --sysroot or --library-path",
-                      [](const FailedSearch&) { return true; }});
+    layers.push_back(
+        {"a package that this one depends on",
+         "to check it, give that package, or the directory that has the library, with --library-path",
+         [](const FailedSearch&) { return true; }});
   if (promises.requiresOthers)
     layers.push_back({.name = "a package that this one requires",
-                      .fix = "name that package with --host",
+                      .fix = "to check it, give the path of that package with --host",
                       .mayHold = [](const FailedSearch&) { return false; },
                       .mayExport = true});
   return layers;

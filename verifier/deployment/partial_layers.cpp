@@ -41,9 +41,10 @@ bool mayBeInstalledOnSystem(const FailedSearch& search) {
 }  // namespace
 
 std::vector<PartialLayer> usualPartialLayers() {
-  constexpr StringRef kShowTheSystem = "give the target system's files with --sysroot or --library-path";
-  return {{.name = "the program that loads it",
-           .fix = "name the executable that loads it with --host, or its directory with --library-path",
+  constexpr StringRef kShowTheSystem =
+      "to check it, give the directory that has the library with --library-path";
+  return {{.name = "the program that loads this file",
+           .fix = "to check it, give the path of that program with --host",
            .mayHold = mayBeBesideProgram,
            .beforeInput = true},
           {.name = "the Visual C++ redistributable",

@@ -132,9 +132,10 @@ void describeBuild(Inputs& inputs, const Build& build, const RequestedArchs& req
   }
   if (standsIn) layers.linkedFrom = linkedFrom(build, linkInputs);
   // It linked, so the library exists. Whether it is found after install is for the check of what is shipped.
-  layers.partial.push_back({"where it will be installed",
-                            "check the installed files, with linkproof_add_test(INSTALL_TREE)",
-                            mayBeFoundAfterInstall});
+  layers.partial.push_back(
+      {"the directory where it will be installed",
+       "to check the installed files, add linkproof_add_test(NAME installed INSTALL_TREE)",
+       mayBeFoundAfterInstall});
 }
 
 }  // namespace

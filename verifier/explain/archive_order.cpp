@@ -6,7 +6,8 @@ namespace linkproof {
 namespace {
 
 Fix moveAfterUser(const Question& question, const Provider& library) {
-  const std::string words = cat("put ", fileName(library.file), " after what needs it on the link line");
+  const std::string words =
+      cat("put ", fileName(library.file), " after the files that use it on the link command");
   if (question.target == nullptr) return words;
   // CMake puts a target's libraries after it. The order of two files is that of the project's own list.
   const BuildTarget* user = question.userTarget;
@@ -21,7 +22,8 @@ Fix moveAfterUser(const Question& question, const Provider& library) {
           cmakeLibrary(*question.build, *question.target, library.file,
                        question.failed != nullptr ? &question.failed->link : nullptr)
               .item,
-          " after ", question.users.empty() ? "what needs it" : libraryNameOf(question.users.front().path));
+          " after ",
+          question.users.empty() ? "the libraries that use it" : libraryNameOf(question.users.front().path));
   return fix;
 }
 
@@ -33,10 +35,10 @@ Answer droppedAsNotNeeded(const Question& question) {
         return definition.provider->image->isLoadable() && definition.provider->image->exports(question.raw);
       });
   if (!dropped) return std::nullopt;
-  return Explanation{
-      .reason = cat(dropped->provider->describe(),
-                    " has it, but comes before what needs it, so --as-needed dropped that library"),
-      .fix = moveAfterUser(question, *dropped->provider)};
+  return Explanation{.reason = cat(dropped->provider->describe(),
+                                   " defines it, but is too early on the link command: with --as-needed, the "
+                                   "linker drops a library that nothing before it uses"),
+                     .fix = moveAfterUser(question, *dropped->provider)};
 }
 
 Answer archiveOrder(const Question& question) {
@@ -44,20 +46,23 @@ Answer archiveOrder(const Question& question) {
       question.evidence.exact(question.raw, Relation::EarlierArchive, std::mem_fn(&Definition::external));
   if (!earlier) return std::nullopt;
   const Provider& archive = *earlier->provider;
-  return Explanation{
-      .reason = cat(archive.describe(),
-                    " defines it, but the linker had passed that archive before anything needed it"),
-      .fix = moveAfterUser(question, archive)};
+  return Explanation{.reason = cat(archive.describe(),
+                                   " defines it, but is too early on the link command: the linker searches a "
+                                   "static library only for what the files before it need"),
+                     .fix = moveAfterUser(question, archive)};
 }
 
 }  // namespace
 
-const Cause kArchiveOrder = {
-    .name = "archive-order",
-    .meaning = "An archive earlier on a GNU ld or gold command line defines the symbol.",
-    .example = "`-lbase -lnet`, where `libnet.a` uses `libbase.a`.",
-    .fix = "Declare the dependency between the two, or put the archive later.",
-    .explain = archiveOrder};
+const Cause kArchiveOrder = {.name = "archive-order",
+                             .meaning =
+                                 "A static library defines the symbol, but comes before the file that uses "
+                                 "it on the link command. GNU ld and gold do not go back to it.",
+                             .example = "`-lbase -lnet`, where `libnet.a` uses `libbase.a`.",
+                             .fix =
+                                 "Put the library after the file that uses it. In CMake, link the one "
+                                 "library to the other with `target_link_libraries`.",
+                             .explain = archiveOrder};
 
 const Cause kDroppedAsNotNeeded = {
     .name = "dropped-as-not-needed",

@@ -30,10 +30,10 @@ Answer builtForOtherRuntime(const Question& question) {
       kRuntimeHelpers, [&](const RuntimeHelpers& each) { return inTable(each.symbols, name.base); });
   StringRef runtime = helpers != std::end(kRuntimeHelpers) && !name.mangled ? helpers->runtime : "";
   if (isStandardCxx(question.raw) || name.base.starts_with("__cxa_"))
-    runtime = "a newer C++ standard library, or another one";
+    runtime = "a newer or different C++ standard library";
   if (runtime.empty()) return std::nullopt;
   return Explanation{.reason = cat(fileName(user.path), " was compiled for ", runtime,
-                                   ", and the runtime of this link does not have that name"),
+                                   ", and the runtime library in this link does not define that symbol"),
                      .fix = cat("build ", fileName(user.path),
                                 " again with this toolchain, or link with the one that built it")};
 }
@@ -51,21 +51,22 @@ Answer notInThisCLibrary(const Question& question) {
   if (!releases || releases->last || cLibrary == failed.link.inputs.end()) return std::nullopt;
   const LinkedImage& user = question.users.front();
   const bool isPrebuilt = failed.compilerOf(user) == nullptr && !libraryNameOf(user.path).empty();
-  return Explanation{.reason = cat("it is a function of glibc, and the C library of this link, ",
-                                   fileName(cLibrary->place.path), ", is another one or an older one"),
-                     .fix = isPrebuilt
-                                ? cat("build ", fileName(user.path),
-                                      " again with this toolchain, or link with the one that built it")
-                                : cat("call it only where it exists",
-                                      question.target != nullptr ? ", which check_symbol_exists tells" : "",
-                                      ", and use a replacement elsewhere")};
+  return Explanation{
+      .reason = cat("it is a function of glibc, but this link uses a different or older C library, ",
+                    fileName(cLibrary->place.path)),
+      .fix = isPrebuilt
+                 ? cat("build ", fileName(user.path),
+                       " again with this toolchain, or link with the one that built it")
+                 : cat("call it only on systems that have it",
+                       question.target != nullptr ? " (test for it with check_symbol_exists in CMake)" : "",
+                       ", and use a replacement on the others")};
 }
 
 }  // namespace
 
 const Cause kNotInThisCLibrary = {
     .name = "not-in-this-c-library",
-    .meaning = "The function is one of glibc's, and the C library of this link does not have it.",
+    .meaning = "The function is part of glibc, but the link uses a C library that does not have it.",
     .example = "`backtrace` with musl; `strndup` with MinGW; `fcntl64` with glibc before 2.28.",
     .fix = "Test for it when configuring, and use a replacement where it is missing.",
     .explain = notInThisCLibrary};
@@ -73,7 +74,8 @@ const Cause kNotInThisCLibrary = {
 const Cause kBuiltForOtherRuntime = {
     .name = "built-for-other-runtime",
     .meaning =
-        "A prebuilt library uses a helper from another release of the C or C++ runtime than the link has.",
+        "A prebuilt library uses a helper from a different version of the C or C++ runtime than the one in "
+        "the link.",
     .example =
         "An archive from a newer distribution needs `__isoc23_strtol`; one from a newer Visual C++ needs "
         "`__std_find_trivial_1`.",

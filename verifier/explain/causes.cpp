@@ -99,8 +99,8 @@ Fix Question::addLibrary(const std::string& file, const BuildTarget* user) const
     const std::string flags = kept(linkFlags(file, *link));
     const bool ofSystem =
         isSystemDirectory(parentPath(absolutePath(file)).str()) || StringRef(flags).contains("-framework");
-    return Fix(cat(ofSystem ? "" : cat("link ", file, ", that is, "), "add ", flags,
-                   " at the end of the link command"));
+    return Fix(
+        cat(ofSystem ? "" : cat("link ", file, ": "), "add ", flags, " at the end of the link command"));
   });
 }
 

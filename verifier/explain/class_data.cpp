@@ -19,9 +19,11 @@ Found vtableOf(const Question& question) {
 Answer rttiMismatch(const Question& question) {
   const Found vtable = question.name().special == "typeinfo" ? vtableOf(question) : std::nullopt;
   if (!vtable) return std::nullopt;
-  return Explanation{foundIn(*vtable), "the class was compiled with -fno-rtti, and this code with RTTI",
-                     cat(question.advice("target_compile_options", "-fno-rtti", "-fno-rtti"),
-                         ", or rebuild the library with RTTI")};
+  return Explanation{
+      foundIn(*vtable),
+      "the class was compiled with -fno-rtti, so it has no typeinfo, but this code was compiled with RTTI",
+      cat(question.advice("target_compile_options", "-fno-rtti", "-fno-rtti"),
+          ", or build the library again without -fno-rtti")};
 }
 
 Answer keyFunctionMissing(const Question& question) {
@@ -29,11 +31,11 @@ Answer keyFunctionMissing(const Question& question) {
   if (!inTable("vtable typeinfo VTT", name.special) || isStandardCxx(name.raw) || vtableOf(question))
     return std::nullopt;
   return Explanation{.reason =
-                         "the class's first virtual function that is not inline is defined nowhere, so its "
-                         "vtable was never emitted",
+                         "the compiler puts a class's vtable beside its first virtual function that is not "
+                         "inline, and no linked file defines that function",
                      .fix =
-                         "define every virtual function that the class declares, its destructor too, and "
-                         "link the file that does"};
+                         "define every virtual function that the class declares, including the destructor, "
+                         "and link the source file that has them"};
 }
 
 }  // namespace

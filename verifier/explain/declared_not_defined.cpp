@@ -80,21 +80,20 @@ Answer declaredNotDefined(const Question& question) {
     const std::string file = onDisk(linked.sources.path(source)).display();
     return Explanation{
         found,
-        cat(file,
-            " goes with that header and is linked, and neither it nor any other source defines the name"),
+        cat(file, " belongs to that header and is linked, but no source file has the definition"),
         {cat("write its definition in ", file), linked.targets[source], declaration}};
   }
   if (library == nullptr) return std::nullopt;
   const std::string file = fileName(library->place.path).str();
   if (const BuildTarget* owner = compiledOwner(question.build, library->place.path))
-    return Explanation{
-        found,
-        cat("target ", owner->name, " stands behind that header, and none of its sources defines the name"),
-        {cat("write its definition in target ", owner->name), owner, declaration}};
+    return Explanation{found,
+                       cat("target ", owner->name,
+                           " belongs to that header, but none of its source files has the definition"),
+                       {cat("write its definition in target ", owner->name), owner, declaration}};
   return Explanation{found,
                      cat(library->place.display(),
-                         " stands behind that header and lacks it: it is another version, or was built "
-                         "without that feature"),
+                         " belongs to that header, but does not define the symbol: the library is a "
+                         "different version, or was built without that feature"),
                      cat("use a build of ", file, " that matches the header, with that feature turned on")};
 }
 
@@ -103,8 +102,8 @@ Answer declaredNotDefined(const Question& question) {
 const Cause kDeclaredNotDefined = {
     .name = "declared-not-defined",
     .meaning =
-        "A header declares the name. The source file or library that belongs to that header is linked, and "
-        "lacks it.",
+        "A header declares the name. The source file or library that belongs to that header is linked, but "
+        "does not define it.",
     .example =
         "`stack.h` declares `Stack::pop`, and `stack.cpp` never defines it; a library is older than its "
         "installed header.",

@@ -92,7 +92,7 @@ Answer definedInline(const Question& question) {
           linked.sources.find(question.name(), [&](size_t, const auto& each) { return isInline(each); })) {
     const SourceLine& line = found->second.where;
     return Explanation{cat(question.name().text, " at ", line.display()),
-                       "that definition is inline, so the compiler makes no symbol of it for other files",
+                       "that definition is inline, so other source files cannot link to it",
                        {"remove inline from the definition, or move the definition into the header",
                         linked.targets[found->first], line}};
   }
@@ -101,10 +101,10 @@ Answer definedInline(const Question& question) {
     const auto definition =
         header.starts_with("/usr/") ? std::nullopt : SourceText::of(header).definitionOf(question.name());
     if (!definition || !isInline(*definition)) continue;
-    return Explanation{
-        cat(question.name().text, " at ", definition->where.display()),
-        "in C, an inline definition makes no symbol, and the compiler did not inline this call",
-        {"write static inline in place of inline", nullptr, definition->where}};
+    return Explanation{cat(question.name().text, " at ", definition->where.display()),
+                       "in C, a function that is only defined as inline gets no symbol, and the compiler did "
+                       "not inline this call",
+                       {"write static inline in place of inline", nullptr, definition->where}};
   }
   return std::nullopt;
 }
@@ -117,13 +117,15 @@ const Cause kDefinedStatic = {
         "The definition is `static`, a C++ `const`, or in an anonymous namespace, so no other file can use "
         "it.",
     .example = "`util.c` has `static int helper(void)`, and `main.c` declares and calls `helper`.",
-    .fix = "Give the definition external linkage.",
+    .fix =
+        "Remove `static`, add `extern` to a `const`, or move the definition out of the anonymous namespace.",
     .explain = definedStatic};
 
 const Cause kDefinedInline = {
     .name = "defined-inline",
     .meaning =
-        "The only definition is `inline`, in another source file or in a C header, so it makes no symbol.",
+        "The only definition is `inline`, in another source file or in a C header, so the linker cannot use "
+        "it.",
     .example = "A C header has `inline int twice(int x) { ... }`, and the build does not optimise.",
     .fix = "In a source file, remove `inline`. In a C header, write `static inline`.",
     .explain = definedInline};

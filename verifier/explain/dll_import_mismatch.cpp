@@ -87,7 +87,7 @@ Fix useAsStatic(const Question& question, const Provider& library) {
         fileName(library.file));
   if (!found->isToBeDefined) {
     return question.failed->fixAtWord(
-        cat("do not define ", found->macro, ", which ", found->where.display(), " takes to mean the DLL"),
+        cat("do not define ", found->macro, ", which ", found->where.display(), " uses to choose the DLL"),
         {found->macro, cat("-D", found->macro)});
   }
   if (library.target != nullptr && library.target->type == TargetType::StaticLibrary)
@@ -116,14 +116,14 @@ Answer dllImportMismatch(const Question& question) {
     const Provider& provider = *found->provider;
     if (!isImported) {
       if (!question.failed->link.line.microsoft) break;
-      return Explanation{
-          .reason = cat(provider.file,
-                        " imports that variable from a DLL, and its declaration here does not say so"),
-          .fix = "declare it __declspec(dllimport) where it is used"};
+      return Explanation{.reason = cat(provider.file,
+                                       " is the import library of a DLL with that variable, but the code "
+                                       "does not declare the variable as imported"),
+                         .fix = "declare it __declspec(dllimport) where it is used"};
     }
     if (relation == Relation::Self && question.failed->link.line.shared) {
       return Explanation{
-          .reason = cat("it is declared __declspec(dllimport) in the very DLL that defines it, in ",
+          .reason = cat("it is declared __declspec(dllimport) inside the DLL that defines it, in ",
                         provider.describe()),
           .fix = question.evidence.fixes.get({question.compiled(), "export"}, [&] {
             const std::optional<std::string> macro = exportSwitchOf(question);
@@ -133,7 +133,7 @@ Answer dllImportMismatch(const Question& question) {
     }
     return Explanation{
         .reason = cat("it is declared __declspec(dllimport), but ", provider.describe(),
-                      " is linked statically, and is no DLL"),
+                      " is a static library, not a DLL"),
         .fix = question.evidence.fixes.get({question.compiled(), cat("static ", provider.file)},
                                            [&] { return useAsStatic(question, provider); })};
   }

@@ -41,7 +41,7 @@ Explanation explainCondition(const Question& question, const SourceText::Definit
   for (const SourceText::Directive& each : llvm::reverse(definition.conditions)) all.push_back(each.text);
   Explanation explanation{
       cat(question.name().text, " at ", definition.where.display()),
-      cat("that definition is under ", llvm::join(all, " and "), ", which does not hold in this build")};
+      cat("that definition is under ", llvm::join(all, " and "), ", which is false in this build")};
   const std::optional<StringRef> macro = all.size() == 1 ? switchOf(condition.text) : std::nullopt;
   if (!macro) {
     explanation.fix = {
@@ -59,7 +59,7 @@ Explanation explainCondition(const Question& question, const SourceText::Definit
 
 const Cause kExcludedByCondition = {
     .name = "excluded-by-condition",
-    .meaning = "A compiled source has the definition under an `#if` that does not hold in this build.",
+    .meaning = "A compiled source has the definition under an `#if` that is false in this build.",
     .example = "`open_console` is defined under `#ifdef _WIN32`, and is called on Linux too.",
     .fix = "Define it for this platform too, turn the option on, or put its uses under the same condition.",
     .explain = excludedByCondition};

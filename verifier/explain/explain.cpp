@@ -96,7 +96,8 @@ void explainUnderlinked(const Findings& each, Finding& warning) {
     if (detail.label == "cause")
       warning.details.push_back({"cause", cat("for ", explained->symbol, ", ", detail.text)});
   }
-  warning.fix = warning.group = cat(explained->fix, "; or name the program that loads it with --host");
+  warning.fix = warning.group =
+      cat(explained->fix, "; or, if this file is a plugin, name the program that loads it with --host");
 }
 
 }  // namespace

@@ -25,6 +25,7 @@ void addExplanation(const Explanation& explanation, const BuildTarget* otherwise
   const Fix& fix = explanation.fix;
   finding.cause = explanation.cause;
   finding.definer = explanation.definer;
+  if (finding.linkFailed) finding.culprit = explanation.definer;
   finding.fix = fix.text;
   if (!explanation.found.empty()) finding.details.push_back({"found", explanation.found});
   finding.details.push_back({"cause", cat(explanation.reason, " [", explanation.cause, "]")});

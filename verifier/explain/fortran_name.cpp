@@ -14,11 +14,13 @@ Answer fortranName(const Question& question) {
       const StringRef name = undecorated(question.format, other);
       const std::string evidence = cat(name, " in ", found->provider->describe());
       if (name.ends_with("_")) {
-        return Explanation{evidence, "the definition has an underscore after its name, as Fortran gives it",
-                           cat("declare and call it as ", name, ", or give the Fortran procedure bind(C)")};
+        return Explanation{
+            evidence, "the name of the definition ends with an underscore, as Fortran compilers write it",
+            cat("declare and call it as ", name, ", or give the Fortran procedure bind(C)")};
       }
       return Explanation{
-          evidence, "it is called with an underscore after its name, as Fortran does, and is defined without",
+          evidence,
+          "the caller adds an underscore to the name, as Fortran compilers do, but the definition has none",
           cat("define it as ", question.name().base, ", or give its Fortran interface bind(C)")};
     }
   }

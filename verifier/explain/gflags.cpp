@@ -21,7 +21,7 @@ Answer gflagsTypeMismatch(const Question& question) {
   const Found other = question.name().flagType().empty() ? std::nullopt : sameFlag(question, true);
   if (!other) return std::nullopt;
   return Explanation{foundIn(*other),
-                     cat("the flag is declared as ", question.name().flagType(), " and defined as ",
+                     cat("the gflags flag is declared as ", question.name().flagType(), ", but defined as ",
                          other->name->flagType()),
                      cat("declare it with DECLARE_", other->name->flagType())};
 }
@@ -30,12 +30,15 @@ Answer gflagsModeMismatch(const Question& question) {
   const bool usesGflags = !question.name().flagType().empty();
   const Found other = sameFlag(question, !usesGflags);
   if (!other) return std::nullopt;
-  return Explanation{
-      foundIn(*other),
-      usesGflags ? "this code was compiled with gflags, and the library exports the flag without gflags"
-                 : "this code was compiled without gflags, and the library exports the flag with gflags",
-      cat("compile against the library's own configuration header, ", usesGflags ? "without" : "with",
-          " gflags, or rebuild the library to match")};
+  return Explanation{foundIn(*other),
+                     usesGflags ? "this code was compiled to use gflags, but the library was built without "
+                                  "gflags, so its flag has a different symbol name"
+                                : "this code was compiled without gflags, but the library was built with "
+                                  "gflags, so its flag has a different symbol name",
+                     cat("compile this code ", usesGflags ? "without" : "with",
+                         " gflags too, by using the configuration header that came with the library; or "
+                         "build the library again ",
+                         usesGflags ? "with" : "without", " gflags")};
 }
 
 Answer flagNotDefined(const Question& question) {
@@ -43,7 +46,7 @@ Answer flagNotDefined(const Question& question) {
   if (!flag || question.evidence.near(question.name(), flagOf, *flag, [](const Definition&) { return true; }))
     return std::nullopt;
   return Explanation{
-      .reason = "the flag is declared, and no library that was found defines it",
+      .reason = "the gflags flag is declared, but no source file or library that was found defines it",
       .fix = cat("define it in one source file",
                  question.name().flagType().empty() ? "" : cat(" with DEFINE_", question.name().flagType()))};
 }

@@ -32,7 +32,7 @@ std::optional<std::string> dllThatHides(const Question& question) {
 }
 
 Fix exportFromDll(const Question& question, const BuildTarget* library) {
-  const std::string words = "declare it __declspec(dllexport) there";
+  const std::string words = "declare it __declspec(dllexport) in that DLL";
   if (library == nullptr) return words;
   // The property does nothing for MinGW.
   const bool isMicrosoft = question.failed != nullptr
@@ -47,7 +47,7 @@ Fix exportFromDll(const Question& question, const BuildTarget* library) {
 
 Fix exportFromLibrary(const Question& question, const BuildTarget* library, bool isHiddenByLinker) {
   if (question.format == Format::Pe) return exportFromDll(question, library);
-  const std::string words = "declare it __attribute__((visibility(\"default\"))) there";
+  const std::string words = "declare it __attribute__((visibility(\"default\"))) in that library";
   if (library == nullptr) return words;
   if (isHiddenByLinker) {
     static const Memo<const BuildTarget*, std::optional<std::pair<SourceLine, const BuildTarget*>>> known;
@@ -56,9 +56,8 @@ Fix exportFromLibrary(const Question& question, const BuildTarget* library, bool
         return word.contains("version-script") || word.contains("exported_symbol");
       });
     });
-    return {
-        "the compiler made it visible, so add it to the library's version script or list of exported symbols",
-        library, list ? std::optional(list->first) : std::nullopt};
+    return {"add it to that library's version script or list of exported symbols", library,
+            list ? std::optional(list->first) : std::nullopt};
   }
   // A flag of the project's own would come after that of the property.
   const bool byFlag =
@@ -72,7 +71,7 @@ Fix exportFromLibrary(const Question& question, const BuildTarget* library, bool
 Answer hiddenVisibility(const Question& question) {
   if (hasInternalLinkage(question.raw)) return std::nullopt;
   const auto explanation = [](StringRef definer, Fix fix) {
-    return Explanation{.reason = cat(definer, " defines it and does not export it"), .fix = std::move(fix)};
+    return Explanation{.reason = cat(definer, " defines it, but does not export it"), .fix = std::move(fix)};
   };
   const auto ownTarget = [](const Provider& provider) {
     return provider.target != nullptr && provider.target->isCompiled() ? provider.target : nullptr;

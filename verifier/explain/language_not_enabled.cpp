@@ -52,12 +52,12 @@ Answer languageNotEnabled(const Question& question) {
     const std::vector<Call>& calls = callsOfDirectory(question.build->sourceDirectory);
     const auto project = llvm::find_if(calls, [](const Call& call) { return call.command == "project"; });
     return Explanation{
-        .reason =
-            cat(onDisk(source).display(),
-                " defines it and is listed, but CMake does not compile it: the project does not enable ",
-                language),
+        .reason = cat(onDisk(source).display(),
+                      " defines it and is one of the target's sources, but CMake does not compile that file, "
+                      "because the project does not enable the language ",
+                      language),
         .fix = {
-            cat("add ", language, " to the languages of the project, or add enable_language(", language, ")"),
+            cat("add ", language, " to the languages in project(), or add enable_language(", language, ")"),
             target, project != calls.end() ? std::optional(project->where) : std::nullopt}};
   }
   return std::nullopt;

@@ -155,11 +155,12 @@ Answer libraryNotLinked(const Question& question) {
   }
   if (found) {
     const Provider& provider = *found->provider;
-    std::string reason = cat(
-        provider.describe(), " has it, and ",
-        provider.relation == Relation::Unlinked ? "is not linked" : "the import is bound to another library");
+    std::string reason =
+        cat(provider.describe(), " defines it, but ",
+            provider.relation == Relation::Unlinked ? "is not linked"
+                                                    : "this file was linked to take it from another library");
     if (const IndirectLibrary* library = asDependency(question, provider))
-      reason += cat("; that ", fileName(library->userPlace.path), " needs it does not count");
+      reason += cat(" directly; it is not enough that ", fileName(library->userPlace.path), " links it");
     if (provider.target != nullptr && provider.target->isLibrary() && question.target != nullptr)
       return Explanation{.reason = reason, .fix = linkTarget(question, *provider.target)};
     return Explanation{.reason = reason,
@@ -170,13 +171,12 @@ Answer libraryNotLinked(const Question& question) {
   if (!unbuilt) {
     const std::optional<std::string> file = findInProject(question);
     if (!file) return std::nullopt;
-    return Explanation{.reason = cat(*file, " has it, and is not linked"),
+    return Explanation{.reason = cat(*file, " defines it, but is not linked"),
                        .fix = question.addLibrary(*file, question.compiled())};
   }
-  return Explanation{
-      .reason = cat("target ", unbuilt->first->name, " is not linked; it is not built yet, but its source ",
-                    unbuilt->second, " defines that name"),
-      .fix = linkTarget(question, *unbuilt->first)};
+  return Explanation{.reason = cat("target ", unbuilt->first->name, " is not linked, but its source file ",
+                                   unbuilt->second, " defines the symbol"),
+                     .fix = linkTarget(question, *unbuilt->first)};
 }
 
 }  // namespace
@@ -184,8 +184,8 @@ Answer libraryNotLinked(const Question& question) {
 const Cause kLibraryNotLinked = {
     .name = "library-not-linked",
     .meaning =
-        "A target of this build, or a library beside a linked one or on the search path, exports the symbol. "
-        "So may a framework.",
+        "A library defines the symbol, but is not linked. It is a target of this build, a framework, or a "
+        "library in the project, beside a linked one or on the search path.",
     .example = "A module uses a flag of the `flags` library and does not link it.",
     .fix = "Add it with `target_link_libraries`.",
     .explain = libraryNotLinked};

@@ -8,12 +8,13 @@
 namespace linkproof {
 namespace {
 
-constexpr Fault kSymbolUndefined = {kSymbolUnresolved, Severity::Error, "does not link"};
+constexpr Fault kSymbolUndefined = {kSymbolUnresolved, Severity::Error, "does not link: undefined symbol {}"};
 constexpr Fault kDefinedTwice = {kDuplicateDefinition, Severity::Error,
-                                 "does not link: a symbol has multiple definitions"};
+                                 "does not link: multiple definitions of {}"};
 constexpr Fault kLibraryNotFoundByLinker = {kLibraryNotFound, Severity::Error,
                                             "does not link: the linker cannot find {}"};
-constexpr Fault kInputNotLinkable = {kInputIncompatible, Severity::Error, "does not link with {}"};
+constexpr Fault kInputNotLinkable = {kInputIncompatible, Severity::Error,
+                                     "does not link: the linker cannot use {}"};
 
 class LinkExplainer {
  public:
@@ -63,14 +64,14 @@ class LinkExplainer {
   void addDuplicates() {
     for (const Duplicate& duplicate : failed_.resolution.duplicates) {
       const Name name = parseSymbol(link_.format, duplicate.symbol);
-      Finding& finding = findings_.emplace_back(start(kDefinedTwice));
+      Finding& finding = findings_.emplace_back(start(kDefinedTwice, {name.text}));
       finding.rawSymbol = duplicate.symbol;
       finding.symbol = name.text;
       Strings definers(duplicate.definers.size());
       for (const auto& [text, definer] :
            llvm::zip(definers, llvm::ArrayRef(duplicate.definers).take_front(3)))
         text = failed_.describe(definer);
-      finding.details = {{"symbol", name.text}, {"in", abridged(definers)}};
+      finding.details = {{"in", abridged(definers)}};
       if (const Answer answer = findCause(Clash{failed_, name, duplicate.definers[0], duplicate.definers[1]}))
         addExplanation(*answer, failed_.target, finding);
     }
@@ -110,9 +111,10 @@ class LinkExplainer {
     if (missing.empty()) return;
     const Evidence evidence = surroundings.ofLink(failed_, std::move(symbols));
     for (const Undefined* undefined : missing) {
-      Finding finding = start(kSymbolUndefined);
+      const std::string& symbol = evidence.nameOf(undefined->symbol).text;
+      Finding finding = start(kSymbolUndefined, {symbol});
       finding.rawSymbol = undefined->symbol;
-      finding.symbol = evidence.nameOf(undefined->symbol).text;
+      finding.symbol = symbol;
       finding.details = {{"needs", finding.symbol}};
       if (undefined->ofLibrary) finding.aspect = undefined->users.front().name();
       explainSymbol({.raw = undefined->symbol,

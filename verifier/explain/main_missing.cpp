@@ -38,22 +38,23 @@ Answer otherEntryPoint(const Question& question) {
                           " outside any namespace or class, not static, and with its usual parameters");
   } else if (name.base == "SDL_main") {
     explanation.reason =
-        "SDL's header renames main, and the library that calls it is not linked after the start-up code";
+        "SDL's header renames main to SDL_main, and the library SDL2main, which has the real main, is not "
+        "linked";
     explanation.fix =
         question.advice("target_compile_definitions", "SDL_MAIN_HANDLED", "-DSDL_MAIN_HANDLED") +
         ", or link SDL2main";
   } else if (question.format != Format::Pe) {
-    explanation.reason = "that is an entry point on Windows only";
+    explanation.reason = "that function is a program's entry point only on Windows";
     explanation.fix = "define main for this platform";
   } else if (name.base.starts_with("w") && !failed.link.line.microsoft) {
-    explanation.reason = "MinGW starts a program there only if it is linked with -municode";
+    explanation.reason = "MinGW uses that function as the entry point only if it is linked with -municode";
     explanation.fix = question.target != nullptr
                           ? targetCommand(*question.target, "target_link_options", "-municode")
                           : "add -municode to the link command";
   } else {
     const bool hasWindows = name.base.ends_with("Main");
     explanation.reason = cat("that is the entry point of a ", hasWindows ? "Windows" : "console",
-                             " program, and the link is for the other subsystem");
+                             " program, but this is linked as the other kind");
     explanation.fix =
         question.target != nullptr
             ? targetProperty(*question.target, hasWindows ? "WIN32_EXECUTABLE ON" : "WIN32_EXECUTABLE OFF")
@@ -77,8 +78,8 @@ Answer mainOfTestFramework(const Question& question) {
       const Place library = input.place.parent() / cat(before, withMain, after);
       const BuildTarget* unbuilt = question.target != nullptr ? question.build->named(withMain) : nullptr;
       if (unbuilt == nullptr && library.type() != EntryType::File) continue;
-      Explanation explanation{.reason = cat("no source defines it, and ", framework,
-                                            " has it in the library ", withMain, ", which is not linked"),
+      Explanation explanation{.reason = cat("no source file defines it; ", framework,
+                                            " has a main in the library ", withMain, ", which is not linked"),
                               .fix = unbuilt != nullptr ? linkLine(*question.target, {unbuilt->name})
                                                         : question.addLibrary(library.display())};
       return explanation;
@@ -104,8 +105,9 @@ Answer mainInSources(const Question& question) {
     return std::nullopt;
   const std::optional<std::string> path = cmakePath(*question.build, *question.target, stray->path);
   if (!path) return std::nullopt;
-  return Explanation{.reason = cat(onDisk(stray->path).display(), " defines main, and no target compiles it"),
-                     .fix = targetCommand(*question.target, "target_sources", *path)};
+  return Explanation{
+      .reason = cat(onDisk(stray->path).display(), " defines main, but no target compiles that file"),
+      .fix = targetCommand(*question.target, "target_sources", *path)};
 }
 
 Answer mainMissing(const Question& question) {
@@ -119,7 +121,7 @@ Answer mainMissing(const Question& question) {
     if (Answer answer = explain(question)) return answer;
   }
   return Explanation{
-      .reason = "this is linked as a program, and none of its objects defines main",
+      .reason = "this is linked as a program, but none of its object files defines main",
       .fix = question.target != nullptr
                  ? "add the source file that defines main; if this is meant to be a library, use add_library "
                    "in place of add_executable"

@@ -22,7 +22,7 @@ Answer manglingMismatch(const Question& question) {
   const StringRef theirs = isMicrosoft ? "MinGW" : "Visual C++";
   return Explanation{foundIn(*other),
                      cat("this code was compiled for ", ours, ", and the library for ", theirs,
-                         "; only C can be linked between the two"),
+                         ": their C++ code cannot be linked together"),
                      cat("use a build of ", fileName(other->provider->file), " for ", ours,
                          ", or build this code with ", theirs)};
 }

@@ -17,10 +17,10 @@ Answer missingExternC(const Question& question) {
                                              std::mem_fn(&Definition::isReachable));
   if (!other) return std::nullopt;
   if (name.mangled) {
-    return Explanation{foundIn(*other), "it is declared as a C++ function here, and defined as a C function",
+    return Explanation{foundIn(*other), "it is declared as a C++ function here, but defined as a C function",
                        "put extern \"C\" around its declaration, or around the #include of its header"};
   }
-  return Explanation{foundIn(*other), "it is declared as a C function here, and defined as a C++ function",
+  return Explanation{foundIn(*other), "it is declared as a C function here, but defined as a C++ function",
                      "declare it extern \"C\" where it is defined"};
 }
 

@@ -79,7 +79,7 @@ Answer mocNotRun(const Question& question) {
     const std::optional<SourceLine> line = findQObject(*file, type, isMocs ? "" : StringRef(name.base));
     if (!line) continue;
     return Explanation{.reason = cat("class ", type, " has Q_OBJECT, at ", line->display(),
-                                     ", and no output of moc for it is linked"),
+                                     ", but Qt's moc was not run on it, or its output is not linked"),
                        .fix = runMoc(question, *line)};
   }
   return std::nullopt;

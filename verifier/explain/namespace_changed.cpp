@@ -45,10 +45,11 @@ Answer namespaceChanged(const Question& question) {
   const Found other =
       question.evidence.similar(question.name(), withoutVersions, [](const Name&) { return true; });
   if (!other) return std::nullopt;
-  return Explanation{foundIn(*other),
-                     "the headers and the library are of different versions or configurations",
-                     cat("compile against the headers that belong to ", other->provider->file,
-                         ", or link the library that belongs to the headers")};
+  return Explanation{
+      foundIn(*other),
+      "this code was compiled with the headers of a different version or configuration of the library",
+      cat("compile against the headers that belong to ", other->provider->file,
+          ", or link the library that belongs to the headers")};
 }
 
 }  // namespace

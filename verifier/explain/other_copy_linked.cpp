@@ -45,8 +45,8 @@ Fix useOtherCopy(const FailedLink& failed, const Place& linked, const std::strin
   for (const auto& [name, value] : cacheValuesOf(*failed.build)) {
     if (value == linked.path)
       return {cat("set the cache variable ", name,
-                  " to the other copy, or put that copy's prefix first in CMAKE_PREFIX_PATH and configure "
-                  "afresh"),
+                  " to the other copy, or put that copy's prefix first in CMAKE_PREFIX_PATH and configure in "
+                  "an empty build directory"),
               failed.target};
   }
   const CMakeLibrary library = cmakeLibrary(*failed.build, *failed.target, better, nullptr);
@@ -80,8 +80,9 @@ Answer otherCopyLinked(const Question& question) {
   const std::string& better = definer->second.second;
   const bool isNamed =
       llvm::any_of(failed.link.inputs, [&](const LinkInput& input) { return input.place == linked; });
-  return Explanation{.reason = cat("the link takes ", linked.display(), ", which lacks it; another copy, ",
-                                   onDisk(better).display(), ", has it"),
+  return Explanation{.reason = cat("the linker uses ", linked.display(),
+                                   ", which does not define it, but another copy of that library, ",
+                                   onDisk(better).display(), ", does"),
                      .fix = !isNamed ? question.addLibrary(better)
                                      : question.evidence.fixes.get({nullptr, cat("copy ", better)}, [&] {
                                          return useOtherCopy(failed, linked, better);
@@ -93,8 +94,8 @@ Answer otherCopyLinked(const Question& question) {
 const Cause kOtherCopyLinked = {
     .name = "other-copy-linked",
     .meaning =
-        "The linked library lacks the symbol. Another copy, beside the headers or later on the search path, "
-        "has it.",
+        "The linked library does not define the symbol, but another copy of it does. That copy is beside the "
+        "headers, or later on the search path.",
     .example = "The headers are those of a new zlib in `/opt/zlib`, and `-lz` finds the system's old one.",
     .fix = "Link the copy that belongs to the headers.",
     .explain = otherCopyLinked};

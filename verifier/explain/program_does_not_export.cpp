@@ -63,10 +63,11 @@ Answer programDoesNotExport(const Question& question) {
   }
   if (mustLink) steps.push_back(linkLine(*question.target, {program.name}).text);
   if (isStrict) steps.push_back(cat("link ", question.target->name, " without --no-undefined and -z defs"));
-  return Explanation{.reason = cat("the program ", program.name, " defines it, in ",
-                                   onDisk(openers.sources.path(*source)).display(), ", and ",
-                                   program.exports ? "this link is not told so" : "does not export it"),
-                     .fix = {llvm::join(steps, " and then "), program.exports ? question.target : &program}};
+  return Explanation{
+      .reason = cat("the program ", program.name, " defines it, in ",
+                    onDisk(openers.sources.path(*source)).display(), ", but ",
+                    program.exports ? "the plugin is linked as if nothing did" : "does not export it"),
+      .fix = {llvm::join(steps, " and then "), program.exports ? question.target : &program}};
 }
 
 }  // namespace

@@ -40,7 +40,8 @@ Answer qualifierMissing(const Question& question) {
   }
   if (origin.target != nullptr && origin.target->isCompiled()) fix.target = origin.target;
   return Explanation{foundIn(*other),
-                     cat("it is declared in ", name.scopes.back(), ", and that definition is outside it"),
+                     cat("it is declared in ", name.scopes.back(),
+                         ", but the definition lacks that class or namespace, so it defines something else"),
                      fix};
 }
 

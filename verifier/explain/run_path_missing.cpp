@@ -10,9 +10,10 @@ Answer runPathMissing(const Question& question) {
       question.evidence.exact(question.raw, Relation::OffPath, std::mem_fn(&Definition::exported));
   if (!own) return std::nullopt;
   const Provider& provider = *own->provider;
-  return Explanation{.reason = cat(provider.describe(), " has it, but no run path leads there, so ",
-                                   provider.shadowedBy, " is loaded"),
-                     .fix = runPathAdvice(provider.runPath)};
+  return Explanation{
+      .reason = cat(provider.describe(), " defines it, but this file has no run path to that directory, so ",
+                    provider.shadowedBy, " is loaded instead"),
+      .fix = runPathAdvice(provider.runPath)};
 }
 
 }  // namespace
@@ -20,7 +21,8 @@ Answer runPathMissing(const Question& question) {
 const Cause kRunPathMissing = {
     .name = "run-path-missing",
     .meaning =
-        "A library that is shipped with the file has the symbol, and the system's of that name is loaded.",
+        "A library that is shipped with the file has the symbol, but the loader finds the system's library "
+        "of that name instead.",
     .example = "`bin/app` has no run path to `lib/libz.so.1`, and gets an older zlib.",
     .fix = "Add a run path, such as `$ORIGIN/../lib`.",
     .explain = runPathMissing};

@@ -44,13 +44,14 @@ Answer runtimeFlagMissing(const Question& question) {
   if (link != nullptr &&
       (hasFlag(*link, *runtime) || (isLinkedByGcc(*link) && inTable("__kmpc_* llvm_* __llvm_*", name)))) {
     if (question.users.empty()) return std::nullopt;
-    return Explanation{.reason = cat("it belongs to the runtime of ", runtime->flag,
-                                     " of another compiler than the one that links"),
+    return Explanation{.reason = cat("a different compiler compiled this code with ", runtime->flag,
+                                     ", and each compiler has its own runtime library for that flag"),
                        .fix = cat("build ", fileName(question.users.front().path),
                                   " again with the compiler that links, or without ", runtime->flag)};
   }
-  Explanation explanation{.reason = cat("it belongs to the runtime of ", runtime->flag,
-                                        ", and the link does not have that flag")};
+  Explanation explanation{.reason =
+                              cat("the code was compiled with ", runtime->flag,
+                                  ", which needs a runtime library, but the link does not have that flag")};
   if (question.target == nullptr) {
     explanation.fix = cat("add ", runtime->flag, " to the link command");
   } else if (runtime->flag == "-fopenmp") {

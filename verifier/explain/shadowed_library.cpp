@@ -9,10 +9,10 @@ Answer shadowedLibrary(const Question& question) {
       question.evidence.exact(question.raw, Relation::Shadowed, std::mem_fn(&Definition::exported));
   if (!later) return std::nullopt;
   const Provider& provider = *later->provider;
-  return Explanation{.reason = cat(provider.shadowedBy, " is found first and lacks it; ", provider.describe(),
-                                   " comes later and has it"),
+  return Explanation{.reason = cat(provider.shadowedBy, " is found first, and does not define it; ",
+                                   provider.describe(), " defines it, but comes later on the search path"),
                      .fix = cat("remove or update ", provider.shadowedBy,
-                                ", or put the other's directory first on the search path")};
+                                ", or put the other copy's directory first on the search path")};
 }
 
 }  // namespace

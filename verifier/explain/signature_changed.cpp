@@ -26,10 +26,10 @@ Answer signatureChanged(const Question& question) {
     if (distance < closestDistance) std::tie(closest, closestDistance) = std::pair(definition, distance);
   }
   if (!closest) return std::nullopt;
-  return Explanation{foundIn(*closest),
-                     "the declaration and the definition have different parameters or constness",
-                     cat("make them agree: compile against the headers that belong to ",
-                         closest->provider->file, ", or rebuild it")};
+  return Explanation{
+      foundIn(*closest), "the declaration and the definition differ in their parameters or in const",
+      cat("make the declaration and the definition the same: compile against the headers that belong to ",
+          closest->provider->file, ", or change the definition and build it again")};
 }
 
 }  // namespace

@@ -42,12 +42,13 @@ Answer sourcesForOtherCpu(const Question& question) {
   static const Memo<const Stray*, std::optional<SourceLine>> known;
   const std::optional<SourceLine>& line = known.get(stray, [&] { return choosingLine(build, *stray); });
   if (!line) return std::nullopt;
-  return Explanation{.reason = cat(onDisk(stray->path).display(), " defines it and is not compiled: ",
-                                   line->display(), " reads CMAKE_SYSTEM_PROCESSOR, which stays ",
-                                   build.processor, " in a build for ", question.arch),
-                     .fix = cat("at ", line->display(),
-                                ", choose by CMAKE_OSX_ARCHITECTURES where it is set; or compile every "
-                                "CPU's sources, each inside its own #if")};
+  return Explanation{
+      .reason = cat(onDisk(stray->path).display(), " defines it, but is not compiled: ", line->display(),
+                    " chooses the sources by CMAKE_SYSTEM_PROCESSOR, which is still ", build.processor,
+                    " in a build for ", question.arch),
+      .fix = cat("at ", line->display(),
+                 ", choose the sources by CMAKE_OSX_ARCHITECTURES if that is set; or compile the sources of "
+                 "every CPU, each inside its own #if")};
 }
 
 /// Without a build, the sources beside those of the link's objects.
@@ -70,7 +71,7 @@ Answer sourceNotLinked(const Question& question) {
       question.name(), [&](size_t each) { return mayBeAdded(strays.path(each), question.name()); });
   if (!index) return std::nullopt;
   const std::string source = onDisk(strays.path(*index)).display();
-  return Explanation{.reason = cat(source, " defines that name, and no object of it is linked"),
+  return Explanation{.reason = cat(source, " defines it, but its object file is not linked"),
                      .fix = cat("compile ", source, ", and add its object to the link command")};
 }
 
@@ -81,9 +82,9 @@ Answer sourceNotCompiled(const Question& question) {
   const std::string path =
       cmakePath(*question.build, *stray->target, stray->path)
           .value_or(cat("\".", pathBetween(stray->target->directory, stray->path).value_or(""), "\""));
-  return Explanation{.reason = cat(onDisk(stray->path).display(),
-                                   " defines that name, and nothing that is linked compiles it"),
-                     .fix = targetCommand(*stray->target, "target_sources", path)};
+  return Explanation{
+      .reason = cat(onDisk(stray->path).display(), " defines it, but no linked target compiles that file"),
+      .fix = targetCommand(*stray->target, "target_sources", path)};
 }
 
 }  // namespace

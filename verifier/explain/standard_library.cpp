@@ -50,7 +50,8 @@ Answer linkedWithLibcxx(const Question& question) {
       !llvm::is_contained(question.failed->link.driverCommand, "-stdlib=libc++"))
     return std::nullopt;
   return Explanation{
-      .reason = cat(question.users.front().name(), " was compiled for libstdc++, and the link is for libc++"),
+      .reason = cat(question.users.front().name(),
+                    " was compiled for the C++ standard library libstdc++, but the link uses libc++"),
       .fix = question.evidence.fixes.get({nullptr, "libc++"}, [&] {
         return question.failed->fixAtWord(
             "remove -stdlib=libc++ from the link; or compile everything with it, with Clang",
@@ -72,8 +73,8 @@ Answer stdlibMismatch(const Question& question) {
   }
   const StringRef theirs = libraryHasLibcxx ? "libc++" : "libstdc++";
   const StringRef ours = libraryHasLibcxx ? "libstdc++" : "libc++";
-  Explanation explanation{foundIn(*twin),
-                          cat("this code was compiled for ", ours, ", and the library for ", theirs)};
+  Explanation explanation{foundIn(*twin), cat("this code was compiled for the C++ standard library ", ours,
+                                              ", but the library for ", theirs)};
   const auto switchTo = [](const BuildTarget& target, StringRef library, StringRef otherwise) {
     const std::string flag = cat("-stdlib=", library);
     return Fix(cat(targetCommand(target, "target_compile_options", flag).text, " and ",
@@ -105,7 +106,7 @@ Answer cxxAbiMismatch(const Question& question) {
   const std::string wanted = settingOf(*twin->name);
   return Explanation{
       foundIn(*twin),
-      cat("this code was compiled with ", settingOf(question.name()), ", and the library with ", wanted),
+      cat("this code was compiled with ", settingOf(question.name()), ", but the library with ", wanted),
       cat(question.advice("target_compile_definitions", wanted, cat("-D", wanted)),
           ", in place of any other value")};
 }

@@ -25,7 +25,7 @@ Answer staticMemberNotDefined(const Question& question) {
   const BuildTarget* target = question.compiled();
   const std::string standard = target != nullptr ? target->standard : "";
   Explanation explanation{
-      .reason = cat("a static data member is used but never defined",
+      .reason = cat("this static data member is declared in its class, but no source file defines it",
                     question.leftToLoader ? ", and -undefined dynamic_lookup hid that from the linker" : "")};
   if (inTable("17 2*", standard)) {
     explanation.fix = "declare it inline, or define it in one source file";
@@ -44,10 +44,10 @@ Answer staticMemberNotDefined(const Question& question) {
 const Cause kStaticMemberNotDefined = {
     .name = "static-member-not-defined",
     .meaning =
-        "A static data member is used and never defined. A mangled name does not tell a class from a "
-        "namespace, so the scope must have a constructor, vtable or const method in the link, be a template, "
-        "be "
-        "in an anonymous namespace, or start with a capital.",
+        "A static data member is declared and used, but never defined. A symbol does not show whether its "
+        "scope is a class or a namespace. So this cause is given only if the scope has a constructor, vtable "
+        "or const method in the link, is a template, is in an anonymous namespace, or starts with a capital "
+        "letter.",
     .example = "A `static constexpr int` is passed by reference in C++14.",
     .fix = "Compile as C++17 or later, or define it in one source file.",
     .explain = staticMemberNotDefined};

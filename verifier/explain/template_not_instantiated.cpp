@@ -19,8 +19,9 @@ Answer templateNotInstantiated(const Question& question) {
   const Found other = question.evidence.similar(name, templateOf, [](const Name&) { return true; });
   return Explanation{
       other ? foundIn(*other) : "",
-      other ? "the template is instantiated for other arguments only"
-            : "the template's definition was not visible where it is used, and nothing instantiates it",
+      other ? "the template's definition is not visible where it is used, and it is instantiated only for "
+              "other arguments"
+            : "the template's definition is not visible where it is used, and nothing instantiates it",
       "move the template's definition into its header, or instantiate it explicitly for these arguments"};
 }
 

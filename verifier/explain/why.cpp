@@ -46,7 +46,7 @@ std::string relationTo(const Name& wanted, const Definition& definition, const S
       findCause({.raw = wanted.raw, .evidence = evidence, .format = image.format, .given = &wanted});
   if (!answer || !StringRef(answer->found).starts_with(definition.name->text)) return "";
   if (answer->cause != "gflags-mode-mismatch") return cat(answer->reason, " [", answer->cause, "]");
-  return cat("exports the flag ", definition.name->flagType().empty() ? "without" : "with", " gflags [",
+  return cat("defines the flag ", definition.name->flagType().empty() ? "without" : "with", " gflags [",
              answer->cause, "]");
 }
 

@@ -9,9 +9,9 @@ Answer wrongArchitecture(const Question& question) {
       question.evidence.exact(question.raw, Relation::OtherArch, [](const Definition&) { return true; });
   if (!other) return std::nullopt;
   return Explanation{
-      .reason = cat(other->provider->describe(), " defines it for ", other->provider->image->arch, " only"),
-      .fix = cat("build ", other->provider->file,
-                 ", with the source that defines it, for this architecture too"),
+      .reason = cat(other->provider->describe(), " defines it, but only for ", other->provider->image->arch),
+      .fix = cat("build ", other->provider->file, " for ", question.arch,
+                 " too, with a source file that defines the symbol"),
       .definer = other->provider->file};
 }
 
@@ -19,7 +19,9 @@ Answer wrongArchitecture(const Question& question) {
 
 const Cause kWrongArchitecture = {
     .name = "wrong-architecture",
-    .meaning = "Only another slice, or an input that the linker ignored, defines the symbol.",
+    .meaning =
+        "The symbol is defined only in code for another CPU architecture: another slice of a universal file, "
+        "or an input that the linker ignored.",
     .example = "A source file with x86 intrinsics is left out of the arm64 slice, and nothing replaces it.",
     .fix = "Compile a definition for this architecture too.",
     .explain = wrongArchitecture};

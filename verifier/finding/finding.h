@@ -39,8 +39,12 @@ struct Finding {
 
   /// Findings of one rule and severity with the same non-empty group are one entry of the text report.
   std::string group;
-  std::string diskPath;  ///< of `file`, if it is on disk
-  std::string target;    ///< the CMake target to blame
+  /// What must change, if other rules may blame it too. The text report shows one entry for it.
+  std::string culprit;
+  StringRef setting;             ///< the option that asks for what is not met, such as `runs-on`
+  const Build* build = nullptr;  ///< the text report shows paths from the top of its sources
+  std::string diskPath;          ///< of `file`, if it is on disk
+  std::string target;            ///< the CMake target to blame
   std::optional<SourceLine> definedAt;
   const Edge* edge = nullptr;                 ///< the dependency that it is about
   std::vector<size_t> imports;                ///< those that it speaks for, by their places in its verdict

@@ -30,7 +30,8 @@ struct Rule {
 struct Fault {
   const Rule& rule;
   Severity severity;
-  StringRef headline;  ///< follows the file's name. Each `{}` takes one word of the finding's
+  StringRef headline;  ///< follows the file's name, and states the problem. Each `{}` takes one word of the
+                       ///< finding's
 };
 
 /// Why a rule was broken.

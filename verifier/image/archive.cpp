@@ -60,13 +60,14 @@ Expected<Binary> readArchive(StringRef bytes, MemberSource memberSource) {
     const StringRef header = bytes.substr(offset, kMemberHeaderBytes);
     uint64_t size = 0;
     if (header.substr(58) != "`\n" || header.substr(48, 10).trim().getAsInteger(10, size)) {
-      return failure("the archive is cut short or corrupt: no member header at byte ", offset);
+      return failure("the archive is truncated or corrupt: there is no member header at byte ", offset);
     }
     offset += kMemberHeaderBytes;
     const StringRef field = header.take_front(16).rtrim();
     const bool isTable = inTable("/ // /SYM64/ /<*", field);
     if (thin && !isTable) size = 0;
-    if (!holds(bytes, offset, size)) return failure("the archive is cut short: a member ends past its end");
+    if (!holds(bytes, offset, size))
+      return failure("the archive is truncated or corrupt: a member ends past the end of the file");
     StringRef contents = bytes.substr(offset, size);
     offset += size;
     if (field == "//") longNames = contents;

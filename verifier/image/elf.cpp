@@ -103,7 +103,7 @@ class ElfReader {
   }
 
  private:
-  static Error corrupt(StringRef what) { return failure("the ELF file is cut short or corrupt: ", what); }
+  static Error corrupt(StringRef what) { return failure("the ELF file is truncated or corrupt: ", what); }
 
   bool stackIsExecutableByDefault() const { return inTable("x86_64 x32 i386 arm s390x s390", image_.arch); }
 
@@ -159,7 +159,8 @@ class ElfReader {
     if (!problem_.empty()) return hasLongName_ ? longName() : corrupt(problem_);
     if (std::max({image_.dependencies.size(), image_.rpaths.size(),
                   image_.elf.runpaths ? image_.elf.runpaths->size() : 0}) > limits::kDependencies) {
-      return failure("names more libraries or run paths than the limit of ", limits::kDependencies);
+      return failure("the file needs more libraries, or has more run paths, than the limit of ",
+                     limits::kDependencies);
     }
 
     // The C library has an interpreter too, but it has a soname.
@@ -389,7 +390,7 @@ class ElfReader {
 template <class Elf>
 Expected<Image> readElfAs(StringRef bytes) {
   auto file = llvm::expectedToOptional(llvm::object::ELFFile<Elf>::create(bytes));
-  if (!file) return failure("the ELF file is cut short inside its header");
+  if (!file) return failure("the ELF file is truncated or corrupt: it ends inside its header");
   return ElfReader<Elf>(std::move(*file), bytes).read();
 }
 
@@ -401,7 +402,7 @@ Expected<Image> readElf(StringRef bytes) {
   if (classAndOrder == "\2\2") return readElfAs<llvm::object::ELF64BE>(bytes);
   if (classAndOrder == "\1\1") return readElfAs<llvm::object::ELF32LE>(bytes);
   if (classAndOrder == "\1\2") return readElfAs<llvm::object::ELF32BE>(bytes);
-  return failure("the ELF file is cut short or corrupt: it has no valid class and byte order");
+  return failure("the ELF file is truncated or corrupt: its header has no valid word size and byte order");
 }
 
 }  // namespace linkproof

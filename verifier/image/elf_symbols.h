@@ -49,7 +49,8 @@ class ElfSymbols final : public Symbols {
   Expected<std::vector<Import>> imports() const override {
     Uses uses;
     if (!findUses(uses))
-      return failure("the ELF file is corrupt: a relocation names a symbol past the table");
+      return failure(
+          "the ELF file is corrupt: a relocation refers to a symbol that is not in the symbol table");
     std::vector<Import> found;
     for (size_t index = 1; index < uses.size(); ++index) {
       if (uses[index] == Use::None) continue;
@@ -59,7 +60,7 @@ class ElfSymbols final : public Symbols {
       if (!name && isLongName(tables_.strings, symbol.st_name)) return longName();
       if (!name) return failure("the ELF file is corrupt: a symbol's name is outside its table");
       if (found.size() == limits::kImports)
-        return failure("has more imports than the limit of ", limits::kImports);
+        return failure("the file imports more symbols than the limit of ", limits::kImports);
       const ElfTables::VersionName version = versionName(index);
       found.push_back({.name = *name,
                        .version = version.name,

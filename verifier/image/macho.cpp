@@ -60,9 +60,10 @@ class MachOReader {
       tables_.dependencyCount = image_.dependencies.size();
       image_.symbols = machOSymbols(tables_);
     }
-    if (!problem_.empty()) return failure("the Mach-O file is cut short or corrupt: ", problem_);
+    if (!problem_.empty()) return failure("the Mach-O file is truncated or corrupt: ", problem_);
     if (std::max(image_.dependencies.size(), image_.rpaths.size()) > limits::kDependencies) {
-      return failure("names more libraries or run paths than the limit of ", limits::kDependencies);
+      return failure("the file needs more libraries, or has more run paths, than the limit of ",
+                     limits::kDependencies);
     }
     return std::move(image_);
   }
@@ -208,7 +209,7 @@ class MachOReader {
                                                            {segment.fileoff, segment.filesize},
                                                            segment.initprot,
                                                            segment.flags});
-    if (layout_.segments.size() > limits::kSegments) fail("it has more segments than a loader takes");
+    if (layout_.segments.size() > limits::kSegments) fail("it has more segments than a loader accepts");
     for (uint64_t index = 0; index < segment.nsects && problem_.empty(); ++index) {
       const size_t offset = sizeof segment + index * sizeof(Section);
       const auto section = record<Section>(command.substr(offset));

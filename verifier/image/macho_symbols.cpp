@@ -34,7 +34,7 @@ class MachOSymbols final : public Symbols {
                                                   readBinds(tables_.lazyBinds, true, found)
                                             : readUndefinedSymbols(found);
     if (found.size() >= limits::kImports)
-      return failure("has more imports than the limit of ", limits::kImports);
+      return failure("the file imports more symbols than the limit of ", limits::kImports);
     if (!valid) return failure("the Mach-O file is corrupt: its table of imports cannot be decoded");
     return found;
   }

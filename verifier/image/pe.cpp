@@ -17,7 +17,7 @@ using llvm::support::ulittle16_t;
 using llvm::support::ulittle32_t;
 
 Error corruptPe(StringRef what) {
-  return failure("the PE file is cut short or corrupt: ", what);
+  return failure("the PE file is truncated or corrupt: ", what);
 }
 
 struct PeLayout {
@@ -99,7 +99,7 @@ class PeSymbols final : public Symbols {
           return corruptPe("an import's name lies outside its sections");
         }
         if (found.size() == limits::kImports)
-          return failure("has more imports than the limit of ", limits::kImports);
+          return failure("the file imports more symbols than the limit of ", limits::kImports);
         found.push_back(import);
       }
     }

@@ -16,7 +16,8 @@ File readFile(const Place& place) {
   };
   const auto thinMember = [&](StringRef path) -> Expected<StringRef> {
     const Place member = isAbsolute(path) ? Place{place.tree, path.str()} : place.parent() / path;
-    if (member.type() != EntryType::File) return failure("the thin archive names a file that is missing");
+    if (member.type() != EntryType::File)
+      return failure("the thin archive refers to ", path, ", which does not exist; build the archive again");
     return map(member);
   };
 
@@ -28,7 +29,8 @@ File readFile(const Place& place) {
     return refused(File::State::Corrupt, llvm::toString(std::move(error)));
   }
   if (!binary)
-    return refused(File::State::NoBinary, "not a binary: no Mach-O, ELF, PE, .tbd or archive header");
+    return refused(File::State::NoBinary,
+                   "not a binary: the file is not in ELF, Mach-O, PE, .tbd or archive format");
   file.binary = std::move(*binary);
   return file;
 }

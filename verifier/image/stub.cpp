@@ -141,7 +141,7 @@ Error addDocument(const Documents& owner, const JsonObject* document, Binary& bi
   if (ids.empty()) return failure("a library has no install name");
   const std::vector<StringRef> targets = namesAt(*document, "targets archs target_info", "target");
   if (targets.empty() || targets.size() > 4 * limits::kSlices)
-    return failure("a library has no target, or too many");
+    return failure("a library lists no architecture, or too many");
   const size_t first = binary.images.size();
   for (const StringRef target : targets) {
     const StringRef arch = canonicalArch(target.split('-').first);
@@ -164,7 +164,7 @@ Error addDocument(const Documents& owner, const JsonObject* document, Binary& bi
 
 Expected<llvm::json::Array> readDocuments(StringRef text) {
   if (!text.starts_with("{")) {
-    if (!text.ends_with("...")) return failure("it is cut short, and does not end in ...");
+    if (!text.ends_with("...")) return failure("its last line is not '...'");
     return parseYamlDocuments(text);
   }
   Expected<JsonObject> top = parseJsonObject(text);
@@ -190,7 +190,7 @@ Error addDocuments(StringRef text, Binary& binary) {
 Expected<Binary> readStub(StringRef bytes) {
   Binary binary;
   if (Error error = addDocuments(StringRef(decodeText(bytes)).trim(), binary))
-    return inFile("the .tbd stub cannot be read", std::move(error));
+    return inFile("the .tbd stub is truncated or corrupt", std::move(error));
   return binary;
 }
 

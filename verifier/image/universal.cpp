@@ -17,7 +17,7 @@ Error addSlice(StringRef bytes, uint64_t offset, bool mayBeArchive, Binary& bina
   }
   std::optional<Image> image;
   if (Error error = readImage(bytes).moveInto(image)) return error;
-  if (!image) return failure("a slice of the universal file holds no Mach-O image");
+  if (!image) return failure("the universal file is corrupt: one of its slices is not a Mach-O file");
   if (image->macho.layout) image->macho.layout->sliceOffset = offset;
   binary.images.push_back(std::move(*image));
   return Error::success();
@@ -31,7 +31,7 @@ struct SliceEntry {
 
 /// What dyld finds wrong with one more entry of the list. `image` is what its slice holds.
 std::string sliceFault(llvm::ArrayRef<SliceEntry> earlier, const SliceEntry& entry, const Image& image) {
-  if (image.arch != entry.arch) return cat("its ", image.arch, " slice is listed as another CPU's");
+  if (image.arch != entry.arch) return cat("its ", image.arch, " slice is listed under another architecture");
   for (const SliceEntry& other : earlier) {
     if (other.cpu == entry.cpu) return cat("it has two ", entry.arch, " slices");
     if (other.file.overlaps(entry.file)) return cat("its ", entry.arch, " slice overlaps another");
@@ -63,7 +63,7 @@ Expected<Binary> readUniversal(StringRef bytes, bool mayHoldArchives) {
     const uint64_t offset = readSize();
     const uint64_t size = readSize();
     if (!header.skip(wide ? 8 : 4) || !holds(bytes, offset, size)) {
-      return failure("the universal file is cut short: a slice ends past the end of the file");
+      return failure("the universal file is truncated or corrupt: a slice ends past the end of the file");
     }
     if (Error error = addSlice(bytes.substr(offset, size), offset, mayHoldArchives, binary)) return error;
     const SliceEntry entry = {arch, {cpuType, cpuSubtype}, {offset, size}};
@@ -74,7 +74,8 @@ Expected<Binary> readUniversal(StringRef bytes, bool mayHoldArchives) {
   for (Image& image : binary.images) {
     if (image.macho.layout) image.macho.layout->sliceFault = fault;
   }
-  if (binary.images.empty() && !binary.archive) return failure("the universal file lists no slice");
+  if (binary.images.empty() && !binary.archive)
+    return failure("the universal file is corrupt: it lists no architecture");
   return binary;
 }
 

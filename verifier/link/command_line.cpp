@@ -64,14 +64,15 @@ class Flattener {
         for (const StringRef piece : piecesOf(word, ',')) inner.push_back(piece.str());
       } else if (const auto text = word.starts_with("@") ? readFile_(word.substr(1).str()) : std::nullopt) {
         if (++filesRead_ > limits::kIncludedFiles)
-          return failure(word.substr(1), ": too many response files");
+          return failure(word.substr(1), ": the link command reads too many response files");
         inner = microsoft_ ? splitBy(llvm::cl::TokenizeWindowsCommandLine, *text) : splitWords(*text);
       } else {
         if (word != "-Xlinker") words.push_back(word.str());
         continue;
       }
       if (depth == limits::kIncludeDepth) {
-        return failure(word.ltrim('@'), ": response files nest past the limit of ", limits::kIncludeDepth);
+        return failure(word.ltrim('@'), ": response files nest past the limit of ", limits::kIncludeDepth,
+                       " levels; check that none includes itself");
       }
       if (Error error = add(inner, depth + 1)) return error;
     }

@@ -53,27 +53,30 @@ class Validator {
 
   void checkSlice() {
     if (layout_.sliceOffset % pageSize() != 0)
-      found_.push_back({"slice-misaligned", cat("the slice starts at ", layout_.sliceOffset,
-                                                ", and its pages have ", pageSize(), " bytes")});
+      found_.push_back(
+          {"slice-misaligned", cat("its ", image_.arch, " code starts at offset ", layout_.sliceOffset,
+                                   ", which is not a multiple of ", pageSize())});
     if (!layout_.sliceFault.empty() && !program_) fails(Headers, "slices-conflict", layout_.sliceFault);
     if (layout_.chainedFixups && image_.platform() == Platform::MacOs && image_.arch.starts_with("x86") &&
         image_.minOs < Version{{10, 15}}) {
-      found_.push_back({.cause = "chained-fixups-too-new",
-                        .found = cat("it has chained fixups, and says that it runs on ", minOsOf(image_)),
-                        .onlyBy = "macOS before 10.15"});
+      found_.push_back(
+          {.cause = "chained-fixups-too-new",
+           .found = cat("it uses chained fixups, but its deployment target is ", minOsOf(image_)),
+           .onlyBy = "macOS before 10.15"});
     }
   }
 
   void checkCommands() {
     if (layout_.uuids > 1) fails(Headers, "uuid-missing", "it has more than one LC_UUID");
-    if (layout_.uuids == 0) fails(Uuid, "uuid-missing", "it has no LC_UUID");
+    if (layout_.uuids == 0) fails(Uuid, "uuid-missing", "it has no UUID (LC_UUID)");
     if (image_.dependencies.empty() && !image_.id.starts_with("/usr/lib/system/"))
-      fails(LinkedDylib, "no-linked-dylib", "it has no LC_LOAD_DYLIB");
+      fails(LinkedDylib, "no-linked-dylib", "it links no library (LC_LOAD_DYLIB)");
     const auto conflict = [&](std::string found) {
       fails(Headers, "load-commands-conflict", std::move(found));
     };
     if (layout_.installNames != (image_.kind == ImageKind::Library ? 1U : 0U))
-      conflict(cat("it has ", counted(layout_.installNames, "LC_ID_DYLIB command")));
+      conflict(cat(image_.kind == ImageKind::Library ? "it is a dylib" : "it is not a dylib", ", but has ",
+                   counted(layout_.installNames, "install name"), " (LC_ID_DYLIB)"));
     if (program_ && layout_.entryPoints != 1)
       conflict(cat("it has ", counted(layout_.entryPoints, "entry point")));
     const std::vector<Platform>& platforms = image_.platforms;
@@ -85,11 +88,13 @@ class Validator {
     if (segment.file.size > segment.memory.size) {
       // Debug information and bitcode are not mapped.
       if (segment.memory.size != 0 || segment.protection != 0)
-        fails(Headers, "segments-disordered", cat(segment.name, " is larger in the file than in memory"));
+        fails(Headers, "segments-disordered",
+              cat("the segment ", segment.name, " is larger in the file than in memory"));
       return;
     }
     if (segment.memory.end() < segment.memory.begin || segment.memory.size > INT64_MAX)
-      fails(Headers, "segments-disordered", cat(segment.name, " runs past the highest address"));
+      fails(Headers, "segments-disordered",
+            cat("the segment ", segment.name, " runs past the highest address"));
     constexpr std::tuple<StringRef, StringRef, DyldCheck> kPermissions[] = {
         {"__TEXT", "r-x", TextPermissions},
         {"__LINKEDIT", "r--", LinkEditPermissions},
@@ -97,15 +102,18 @@ class Validator {
         {"__DATA_CONST", "rw-", DataPermissions}};
     for (const auto& [name, wanted, check] : kPermissions) {
       if (segment.name == name && spelled(segment.protection) != wanted)
-        fails(check, "segment-permissions", cat(name, " is ", spelled(segment.protection), ", not ", wanted));
+        fails(check, "segment-permissions",
+              cat("the segment ", name, " has the permissions ", spelled(segment.protection), ", not ",
+                  wanted));
     }
     const bool forCache = layout_.forSharedCache && image_.kind == ImageKind::Library;
     if (segment.name == "__DATA_CONST" && (segment.flags & macho::SG_READ_ONLY) == 0 && !forCache)
-      fails(DataPermissions, "data-const-not-read-only", "__DATA_CONST lacks the flag SG_READ_ONLY");
+      fails(DataPermissions, "data-const-not-read-only",
+            "the segment __DATA_CONST lacks the flag SG_READ_ONLY");
     const bool before = !segment.sectionBefore.empty();
     if (const StringRef stray = before ? segment.sectionBefore : segment.sectionBeyond; !stray.empty())
       fails(before ? Headers : SectionEnds, "section-outside-segment",
-            cat(stray, " lies outside ", segment.name));
+            cat("the section ", stray, " lies outside its segment, ", segment.name));
   }
 
   const Segment* segmentNamed(StringRef name) const {
@@ -124,7 +132,8 @@ class Validator {
     for (const auto& [index, later] : llvm::enumerate(all)) {
       for (const Segment& earlier : all.take_front(index)) {
         if (earlier.memory.overlaps(later.memory) || earlier.file.overlaps(later.file))
-          return fails(Headers, "segments-disordered", cat(later.name, " overlaps ", earlier.name));
+          return fails(Headers, "segments-disordered",
+                       cat("the segment ", later.name, " overlaps ", earlier.name));
         if (earlier.name == later.name && isChecked(SegmentNames))
           return fails(SegmentNames, "duplicate-segment", cat("two segments are named ", later.name));
       }
@@ -133,7 +142,8 @@ class Validator {
       const Segment& previous = all[index - 1];
       if ((later.file.begin < previous.file.begin && later.file.size != 0) ||
           (later.memory.begin < previous.memory.begin && !mayJump))
-        return fails(SegmentOrder, "segments-disordered", cat(later.name, " lies before ", previous.name));
+        return fails(SegmentOrder, "segments-disordered",
+                     cat("the segment ", later.name, " lies before ", previous.name));
     }
   }
 
@@ -144,13 +154,15 @@ class Validator {
              (segment.file.begin | segment.memory.begin) % pageSize() != 0;
     });
     if (skewed != layout_.segments.end())
-      found_.push_back({"segment-not-on-page", cat(skewed->name, " does not start on a page, and those of ",
-                                                   image_.arch, " have ", pageSize(), " bytes")});
+      found_.push_back(
+          {"segment-not-on-page", cat("the segment ", skewed->name,
+                                      " does not start at a multiple of the page size, ", pageSize())});
   }
 
   void checkLinkEdit() {
     if (!isChecked(LinkEditTables)) return;
-    if (layout_.fixupEncodings > 1) fails(LinkEditTables, "fixups-mixed", "it has fixups in two encodings");
+    if (layout_.fixupEncodings > 1)
+      fails(LinkEditTables, "fixups-mixed", "it has relocations in two different formats");
     const Segment* linkEdit = segmentNamed("__LINKEDIT");
     std::vector<MachOLayout::Table> tables = layout_.tables;
     llvm::sort(tables,
@@ -159,16 +171,16 @@ class Validator {
     for (const auto& [name, file, alignment] : tables) {
       if (linkEdit == nullptr || file.begin < end || file.end() > linkEdit->file.end())
         return fails(LinkEditTables, "linkedit-overlap",
-                     cat("its ", name, " overlaps another table, or leaves __LINKEDIT"));
+                     cat("the data of its ", name, " overlaps other data, or lies outside __LINKEDIT"));
       end = file.end();
       if (file.begin % alignment == 0) continue;
       const bool strings = name == "string table";
       // The reports are of files from the newest SDK, and the published source goes back further.
       fails(name == "code signature" ? SignatureAlignment : LinkEditTables, "linkedit-misaligned",
-            cat("its ", name, " starts at ", file.begin, ", which is no multiple of ", alignment));
+            cat("its ", name, " does not start at a multiple of ", alignment, " bytes"));
       if (strings && !isChecked(StringTableAlignment))
         found_.back().hazard =
-            cat("on ", found_.back().onlyBy, ", if their check reaches back to SDK ", image_.macho.sdk.str());
+            cat("on ", found_.back().onlyBy, ", if those also check files from SDK ", image_.macho.sdk.str());
     }
   }
 
@@ -188,7 +200,7 @@ std::vector<Refusal> dyldRefusals(const Image& image) {
   if (const std::optional<Fixup> fixup = isFixedUp ? findReadOnlyFixup(*image.macho.layout) : std::nullopt) {
     found.push_back(
         {"fixup-in-read-only-segment",
-         cat(fixup->segment->name, " is ", spelled(fixup->segment->protection), ", and holds ",
+         cat("the segment ", fixup->segment->name, " is read-only, but holds ",
              fixup->symbol.empty() ? "an address"
                                    : cat("the address of ", sourceName(image.format, fixup->symbol)))});
   }

@@ -101,7 +101,7 @@ Version datedSdk(const Image& image) {
 
 std::string Refusers::describe(const Image& image) const {
   const StringRef system = image.platforms.empty() ? "macOS" : image.systemName();
-  return until ? cat(system, " from ", from.str(), " until ", until.str())
+  return until ? cat(system, " ", from.str(), " and later, before ", until.str())
                : cat(system, " ", from.str(), " and later");
 }
 

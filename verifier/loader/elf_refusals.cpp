@@ -75,8 +75,8 @@ void checkGlibcTls(const Process& process, size_t load, const std::vector<size_t
     const Image::Elf& elf = process.nodes[owner].image->elf;
     if (elf.tlsAlignment > alignment) {
       found.push_back({.cause = "static-tls",
-                       .found = cat("its initial-exec TLS is aligned to ", elf.tlsAlignment,
-                                    " bytes, and the process's to ", alignment),
+                       .found = cat("its initial-exec thread-local variables are aligned to ",
+                                    elf.tlsAlignment, " bytes, but the process allows only ", alignment),
                        .node = owner});
     }
     total += elf.tlsSize;
@@ -88,9 +88,9 @@ void checkGlibcTls(const Process& process, size_t load, const std::vector<size_t
   for (const auto& [size, owner] : blocks) shares.push_back(cat(size, " in ", nameOf(process, owner)));
   found.push_back(
       {.cause = "static-tls",
-       .found = cat("one dlopen brings ", total, " bytes of initial-exec TLS (", abridged(shares),
-                    "), and a process has ", kSurplus, " for all"),
-
+       .found = cat("it needs ", total, " bytes of static TLS",
+                    blocks.size() > 1 ? cat(" (", abridged(shares), ")") : "",
+                    ", and all plugins of a process share ", kSurplus),
        .library = blocks.size() > 1 ? nameOf(process, blocks[1].second) : "",
        .node = blocks.front().second,
        .hazard = total < kSurplus + alignment ? "in a process that has opened other such libraries" : ""});
@@ -130,7 +130,7 @@ void checkGlibcRelr(const Image& image, size_t node, Version loaded, Version old
   const auto isOld = [](Version release) { return release && release < Version{{2, 36}}; };
   if (!isSeen && !isOld(loaded) && !isOld(oldest)) return;
   found.push_back({.cause = "packed-relocations",
-                   .found = "it has DT_RELR, and does not need the version GLIBC_ABI_DT_RELR",
+                   .found = "it has packed relocations (DT_RELR), but not the marker GLIBC_ABI_DT_RELR",
                    .onlyBy = isSeen ? "" : "glibc before 2.36, where it crashes",
                    .node = node});
 }
@@ -160,19 +160,19 @@ void checkGlibcFilter(const Process& process, size_t root, const std::vector<siz
     const Version present = loadedGlibc(process);
     if (isOld(oldest) || (present && present < Version{{2, 28}})) {
       found.push_back({"filter-as-module",
-                       cat("it is a filter on ", edge.name),
+                       cat("it is linked as a filter for ", edge.name),
                        {},
                        "glibc before 2.32, where it crashes",
                        edge.name,
                        root});
     } else if (isOld(present)) {
       found.push_back({"filter-as-module",
-                       cat("it is a filter on ", edge.name),
+                       cat("it is linked as a filter for ", edge.name),
                        {},
                        "",
                        edge.name,
                        root,
-                       "with a glibc before 2.32 that lacks the fix"});
+                       "with glibc before 2.32, unless the distribution has patched that"});
     }
   }
 }
@@ -189,7 +189,8 @@ void checkGlibcVersions(const Process& process, size_t load, size_t index, std::
       if (!hasGaps(process) && llvm::none_of(image.dependencies, isIt) &&
           !inTable("libc.so.* ld-linux* ld64.so.*", need.library))
         found.push_back({"version-of-unloaded-library",
-                         cat("it needs ", need.version, " of ", need.library, ", and does not load that"),
+                         cat("it needs the symbol version ", need.version, " of ", need.library,
+                             ", but does not load that library"),
                          {},
                          "",
                          need.library.str(),
@@ -207,15 +208,13 @@ void checkGlibcVersions(const Process& process, size_t load, size_t index, std::
           firstDefiner(process, scope, import) != loaded->second)
         continue;
       found.push_back({"version-table-missing",
-                       cat("it needs ", import.name, "@", import.version, ", and ", library.place.display(),
-                           " has no version table"),
+                       cat("it needs ", import.name, "@", import.version, ", but ", library.place.display(),
+                           " has no symbol versions"),
                        {},
                        "",
                        need.library.str(),
                        index,
-                       assertsOnVersionTable(process)
-                           ? ""
-                           : "with a glibc that is built with its assertions, as most are"});
+                       assertsOnVersionTable(process) ? "" : "with the glibc of most distributions"});
       break;
     }
   }
@@ -230,7 +229,9 @@ void checkMuslResolvers(const Process& process, const std::vector<size_t>& mappe
     const Demands& demands = store.demands(*process.nodes[index].image);
     for (const StringRef name : demands.indirectExports) indirect.try_emplace(name, index);
     if (demands.callsResolvers)
-      found.push_back({.cause = "indirect-function", .found = "it uses an IFUNC of its own", .node = index});
+      found.push_back({.cause = "indirect-function",
+                       .found = "it defines and calls an indirect function (IFUNC)",
+                       .node = index});
   }
   for (const size_t index : indirect.empty() ? std::vector<size_t>() : mapped) {
     for (const Import& import : store.imports(*process.nodes[index].image).list) {
@@ -242,7 +243,8 @@ void checkMuslResolvers(const Process& process, const std::vector<size_t>& mappe
       };
       if (llvm::any_of(process.nodes, hasPlainOne)) continue;
       found.push_back({"indirect-function",
-                       cat("it imports ", import.name, ", an IFUNC of ", nameOf(process, owner->second)),
+                       cat("it calls ", import.name, ", an indirect function (IFUNC) in ",
+                           nameOf(process, owner->second)),
                        {},
                        "",
                        nameOf(process, owner->second),
@@ -256,7 +258,9 @@ void checkMuslResolvers(const Process& process, const std::vector<size_t>& mappe
 
 Refusal glibcRefusalOfProgram(const Image& image) {
   return {.cause = "executable-as-module",
-          .found = image.elf.fixedAddress ? "it is an executable" : "it is a position-independent executable",
+          .found = image.elf.fixedAddress
+                       ? "it is named as a plugin, but linked as an executable"
+                       : "it is named as a plugin, but linked as a position-independent executable",
           .from = image.elf.fixedAddress ? Version{} : Version{{2, 30}}};
 }
 
@@ -267,13 +271,15 @@ std::vector<Refusal> glibcRefusals(const Process& process, size_t load, bool ope
     const Image& image = *process.nodes[index].image;
     if (process.nodes[index].system) continue;
     if (opened && image.elf.refusesDlopen)
-      found.push_back({.cause = "marked-no-dlopen", .found = "it has the flag DF_1_NOOPEN", .node = index});
+      found.push_back({.cause = "marked-no-dlopen",
+                       .found = "it is loaded with dlopen, but has the flag DF_1_NOOPEN",
+                       .node = index});
     if (image.elf.isaLevel >= 3) {
       const std::string level = cat("x86-64-v", image.elf.isaLevel);
       found.push_back({.cause = "isa-level",
-                       .found = cat("its note asks for ", level),
+                       .found = cat("it is marked as needing ", level),
                        .node = index,
-                       .hazard = cat("on a CPU below ", level)});
+                       .hazard = "on older CPUs"});
     }
     if (image.elf.packedRelocations) checkGlibcRelr(image, index, loadedGlibc(process), oldest, found);
     checkGlibcVersions(process, load, index, found);
@@ -293,7 +299,7 @@ std::vector<Refusal> muslRefusals(const Process& process, size_t load, bool open
     const Image& image = *process.nodes[index].image;
     if (image.elf.packedRelocations && (isOld || (oldest && oldest < Version{{1, 2, 4}})))
       found.push_back({.cause = "packed-relocations",
-                       .found = "it has DT_RELR",
+                       .found = "it has packed relocations (DT_RELR)",
                        .onlyBy = "musl before 1.2.4, where it crashes",
                        .node = index});
   }
@@ -301,8 +307,8 @@ std::vector<Refusal> muslRefusals(const Process& process, size_t load, bool open
   for (const auto& [owner, user] :
        opened ? staticTlsBlocks(process, load, mapped) : std::map<size_t, size_t>()) {
     found.push_back({.cause = "static-tls",
-                     .found = cat("it reaches the thread-local variables of ", nameOf(process, owner),
-                                  " as initial-exec, and musl has no room for those after the start"),
+                     .found = cat("it uses the thread-local variables of ", nameOf(process, owner),
+                                  " as static TLS, which musl does not give to a plugin"),
                      .node = user});
   }
   return found;

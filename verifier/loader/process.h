@@ -20,7 +20,7 @@ struct Candidate {
   Place place;
   Route route = Route::Absolute;
   StringRef how;                 ///< "DT_RUNPATH", "the library path"
-  bool miscased = false;         ///< only a case-blind disk has it, and the target's need not be one
+  bool miscased = false;         ///< only a case-blind disk has it, and the target system's need not be one
   std::optional<size_t> loaded;  ///< the image that answers for this path, because that is its name
   bool behindSystem = false;     ///< an earlier run path has led to the system's own library
 };
@@ -47,7 +47,7 @@ struct Edge {
   bool optional = false;
   bool delayed = false;
   bool reexported = false;
-  const SystemLibrary* system = nullptr;  ///< if the target's system has a library of this name
+  const SystemLibrary* system = nullptr;  ///< if the target system has a library of this name
 
   std::optional<size_t> node;     ///< if it was found
   std::vector<Attempt> attempts;  ///< the candidates that were not taken
@@ -73,7 +73,7 @@ struct Edge {
 
 struct Node {
   const Image* image = nullptr;
-  const File* file = nullptr;  ///< null for an image that stands for something of the target's
+  const File* file = nullptr;  ///< null for an image that stands for something of the target system's
   Place place;
   std::optional<size_t> loadedBy;
   std::optional<size_t> inheritsFrom;  ///< the nearest above it whose run paths are not its own over again

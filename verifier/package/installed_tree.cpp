@@ -49,7 +49,7 @@ class InstalledTree final : public Tree {
 
   Expected<std::unique_ptr<llvm::MemoryBuffer>> read(const std::string& path) const override {
     const Item* item = follow(path);
-    if (item == nullptr || item->contents == nullptr) return failure("no such member");
+    if (item == nullptr || item->contents == nullptr) return failure("no such file in the package");
     const Member& contents = *item->contents;
     // Of what is no binary and no manifest, only the start was kept.
     if (contents.spool == nullptr) return llvm::MemoryBuffer::getMemBufferCopy(contents.head);

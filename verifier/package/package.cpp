@@ -49,7 +49,8 @@ class PackageReader {
     const std::string path = cat(outer.path, "!", member.name);
     tooDeep_ = depth > limits::kPackageNesting;
     if (tooDeep_)
-      return failure(path, ": packages nest past the limit of ", limits::kPackageNesting, " levels");
+      return failure(path, ": packages nest past the limit of ", limits::kPackageNesting,
+                     " levels; unpack the outer ones, and check what is inside");
     auto package =
         read(path, unpack(member.spool->extent(member.offset, member.size), isWorthKeeping, budget), depth);
     if (!package && (tooDeep_ || budget.isSpent())) return package.takeError();

@@ -104,11 +104,12 @@ std::optional<std::string> whyNeverPicked(const WheelTag& tag) {
   const StringRef python = tag.python;
   const StringRef abi = tag.abi;
   const bool isCPython = python.starts_with("cp") && llvm::all_of(python.substr(2), llvm::isDigit);
-  if (python.starts_with("cp") && !isCPython) return "a Python tag has no letters after its number";
+  if (python.starts_with("cp") && !isCPython) return "a Python tag must not have letters after its number";
   if (abi.starts_with("abi3") && !isCPython)
-    return "abi3 goes with the oldest CPython that it is for, as in cp39-abi3";
-  if (abi.starts_with("cp") && abi.rtrim("dmtu") != python) return cat("no ", python, " has the ABI ", abi);
-  if (tag.platform == "any" && abi != "none") return "a wheel for any platform has the ABI none";
+    return "the ABI tag abi3 must follow the oldest supported CPython, as in cp39-abi3";
+  if (abi.starts_with("cp") && abi.rtrim("dmtu") != python)
+    return cat("the ABI tag ", abi, " does not match the Python tag ", python);
+  if (tag.platform == "any" && abi != "none") return "the platform tag 'any' needs the ABI tag 'none'";
 
   const std::optional<WheelPlatform> platform = parsePlatformTag(tag.platform);
   if (!platform) return std::nullopt;
@@ -118,18 +119,19 @@ std::optional<std::string> whyNeverPicked(const WheelTag& tag) {
   const auto [major, minor, patch, build] = system.floor.parts;
   if (system.platform == Platform::MacOs) {
     if (major >= 11 && minor != 0)
-      return cat("from macOS 11 on, a tag names a whole release, such as ", major + 1, "_0");
-    if (major == 10 && name.ends_with("_arm64")) return "arm64 starts at macosx_11_0";
-    if (major < 10 || (major == 10 && minor > 16)) return "there is no such macOS";
+      return cat("from macOS 11 on, the minor version in a tag must be 0, as in ", major + 1, "_0");
+    if (major == 10 && name.ends_with("_arm64")) return "the oldest valid tag for arm64 is macosx_11_0_arm64";
+    if (major < 10 || (major == 10 && minor > 16)) return "there is no such version of macOS";
   }
   if (system.platform == Platform::Glibc && !inTable("x86_64 i386", arch) && minor < 17)
-    return cat("for ", linuxArchTag(arch), ", manylinux starts at 2_17");
+    return cat("for ", linuxArchTag(arch), ", the oldest valid tag is manylinux_2_17");
   const StringRef spelled = system.platform == Platform::Android              ? androidAbiTag(arch)
                             : system.format == Format::Elf                    ? linuxArchTag(arch)
                             : system.format == Format::Pe && arch == "x86_64" ? "amd64"
                                                                               : arch;
   const bool hasAliases = platform->arches.size() == 1 && inTable("x86_64 arm64", arch);
-  if (hasAliases && !name.contains(cat("_", spelled))) return cat("installers call this CPU ", spelled);
+  if (hasAliases && !name.contains(cat("_", spelled)))
+    return cat("in this tag, the architecture must be spelled ", spelled);
   return std::nullopt;
 }
 

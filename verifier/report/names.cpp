@@ -3,6 +3,7 @@
 #include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/Process.h>
 
+#include "finding/finding.h"
 #include "tree/tree.h"
 
 namespace linkproof {
@@ -27,7 +28,61 @@ std::string withoutArgumentsBelow(StringRef text, size_t keptDepth) {
   return kept;
 }
 
+/// The start of a path, and what stands in its place. The first that fits is used.
+std::vector<std::pair<std::string, std::string>> abbreviations(const Finding& finding) {
+  std::vector<std::pair<std::string, std::string>> all;
+  const auto add = [&](StringRef directory, std::string brief) {
+    if (isAbsolute(directory) && !isRoot(directory))
+      all.emplace_back(joinPath(directory, ""), std::move(brief));
+  };
+  const std::string here = absolutePath(".");
+  const StringRef package = StringRef(finding.file).split('!').first;
+  if (finding.diskPath.empty() && package != finding.file) {
+    all.emplace_back(cat(package, "!"), "");
+    if (!isWithin(package, here)) add(parentPath(package), "");
+  }  // A build's steps run in its directory, but the user's paths start at the top of the sources.
+  const Build* build = finding.build;
+  if (build == nullptr || !isWithin(here, build->binaryDirectory)) add(here, "");
+  if (build != nullptr) {
+    add(build->sourceDirectory, "");
+    add(build->binaryDirectory, cat(fileName(build->binaryDirectory), "/"));
+  }
+  if (!isRoot(parentPath(parentPath(here)))) add(parentPath(here), "../");
+  return all;
+}
+
 }  // namespace
+
+std::string shortName(const Finding& finding) {
+  for (const auto& [start, brief] : abbreviations(finding)) {
+    if (!start.ends_with("!") && finding.file.starts_with(start))
+      return brief + finding.file.substr(start.size());
+  }
+  return finding.file;
+}
+
+std::string withShortPaths(StringRef text, const Finding& finding) {
+  const auto all = abbreviations(finding);
+  std::string brief;
+  bool quoted = false;
+  bool inCall = false;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const char before = at == 0 ? ' ' : text[at - 1];
+    const StringRef rest = text.substr(at);
+    const auto found = llvm::find_if(all, [&](const auto& entry) {
+      return !quoted && !inCall && (before == ' ' || before == '(') && rest.starts_with(entry.first);
+    });
+    if (found != all.end()) {
+      brief += found->second;
+      at += found->first.size() - 1;
+      continue;
+    }
+    quoted = quoted != (rest.front() == '"');
+    inCall = rest.front() == '(' ? before != ' ' : inCall && rest.front() != ')';
+    brief += rest.front();
+  }
+  return brief;
+}
 
 std::string printable(StringRef text) {
   std::string safe;

@@ -42,7 +42,7 @@ inline constexpr std::pair<StringRef, Writer> kFormats[] = {{"text", writeText},
                                                             {"junit", writeJunit},
                                                             {"github", writeGithub}};
 
-/// Findings that say the same thing, in the order of their first. Each list has at least one.
+/// The findings of each fault. The first of a list explains it, and the rest repeat it or follow from it.
 std::vector<std::vector<const Finding*>> grouped(const Findings& findings);
 
 /// One group as the text report shows it.

@@ -71,14 +71,13 @@ void writeTopicsAsMarkdown(llvm::raw_ostream& out) {
 
 A finding has one of three severities.
 
-- **error**: it fails for someone that the input claims to serve, on some released system from its minimum
-  version on.
-- **warning**: it works for all of them today, but may break on another machine.
-- **unverified**: a fact is missing that none of the inputs can supply, such as an SDK or the host. The finding
-  has the rule that could not be checked, and says what would settle it.
+- **error**: it fails on at least one system that it should run on: any release from its minimum version on.
+- **warning**: it works on all of those today, but may break on another machine.
+- **unverified**: LinkProof could not check it, because something is not available, such as an SDK or the program
+  that loads a plugin. The finding names the rule that was not checked, and says what to provide.
 
-Only errors fail a run, unless it is strict. An unresolved symbol gets the first cause below that has evidence, or
-no cause at all.
+Only errors fail a run, unless you pass `--strict`. An undefined symbol gets the first cause below for which there is
+evidence, or no cause at all.
 )";
   for (const Chapter& chapter : chapters()) {
     out << "\n## " << chapter.title() << "\n";

@@ -8,7 +8,7 @@
 namespace linkproof {
 
 constexpr Fault kStaleEntry = {kAcceptUnused, Severity::Warning,
-                               "no longer has a finding that the settings accept"};
+                               "no longer has the {} finding that {} accepts"};
 
 Findings staleEntries(const Acceptances& acceptances, const std::string& settingsPath, const Strings& files,
                       const Findings& accepted, bool oneMoment) {
@@ -25,22 +25,26 @@ Findings staleEntries(const Acceptances& acceptances, const std::string& setting
     const auto file =
         llvm::find_if(files, [&](const std::string& name) { return acceptances.namesFile(entry, name); });
     if (file == files.end()) continue;
-    Finding& finding = findings.emplace_back(kStaleEntry, *file, "");
-    finding.definedAt = {settingsPath, entry.line};
-    finding.aspect = finding.definedAt->display();
+    const SourceLine line = {settingsPath, entry.line};
+    Finding& finding =
+        findings.emplace_back(kStaleEntry, *file, "", Strings{entry.rule->name.str(), line.display()});
+    finding.definedAt = line;
+    finding.aspect = line.display();
     const std::vector<Glob>& subject = entry.symbol.empty() ? entry.library : entry.symbol;
     finding.details = {{"entry", cat(entry.rule->name, subject.empty() ? "" : " ",
                                      subject.empty() ? "" : subject.front().text())}};
-    finding.fix = cat("remove the entry at ", finding.aspect);
+    finding.fix = cat("remove the [[accept]] entry at ", finding.aspect,
+                      ", or it will hide the fault if that comes back");
   }
   return findings;
 }
 
-const Rule kAcceptUnused = {
-    .name = "accept-unused",
-    .severity = "warning",
-    .meaning = "A file was checked, and an entry of the settings that names it matched nothing.",
-    .example = "A missing symbol was accepted, and has since been defined.",
-    .fix = "Remove the entry."};
+const Rule kAcceptUnused = {.name = "accept-unused",
+                            .severity = "warning",
+                            .meaning =
+                                "An `[[accept]]` entry in the settings file no longer matches any finding. "
+                                "If the fault came back, the entry would hide it.",
+                            .example = "You accepted an undefined symbol, and have since defined it.",
+                            .fix = "Remove the entry from the settings file."};
 
 }  // namespace linkproof

@@ -4,7 +4,7 @@
 namespace linkproof {
 namespace {
 
-constexpr Fault kCorrupt = {kFileUnreadable, Severity::Error, "cannot be read"};
+constexpr Fault kCorrupt = {kFileUnreadable, Severity::Error, "is damaged, and cannot be read"};
 
 /// For an external project, by the build system that left its marks there.
 std::string forwardingAdvice(const BuildTarget& project, StringRef wanted, bool cmakeChild) {
@@ -21,7 +21,7 @@ std::string forwardingAdvice(const BuildTarget& project, StringRef wanted, bool 
     return cat("give meson setup a --cross-file for ", wanted, " in CONFIGURE_COMMAND");
   if (!usesCMake && !holds("config.status") && holds("Cargo.toml"))
     return cat("give cargo the --target for ", wanted,
-               ", and link from that target's directory, in BUILD_COMMAND");
+               " (its output then moves to a directory of that name) in BUILD_COMMAND");
   return cat("call linkproof_forward_toolchain(toolchain_args ", usesCMake ? "CMAKE" : "AUTOTOOLS",
              "), and add ${toolchain_args} to ", usesCMake ? "CMAKE_ARGS" : "CONFIGURE_COMMAND");
 }
@@ -30,8 +30,8 @@ std::string cleaningAdvice(const BuildTarget& project) {
   const Strings& directories = project.directories;
   const bool holdsSources = directories.size() < 3 || isWithin(directories[2], directories[0]) ||
                             isWithin(project.directory, directories[0]);
-  if (holdsSources) return "remove what it has built, with its own clean command";
-  return cat("empty ", onDisk(directories.front()).display(), ", to build it afresh");
+  if (holdsSources) return "run its clean command, so that it is built again";
+  return cat("delete the contents of ", directories.front(), ", so that it is built again");
 }
 
 }  // namespace
@@ -52,16 +52,17 @@ std::string describe(const Place& place, const BuildTarget* owner) {
   return owner == nullptr ? place.display() : cat(place.display(), " (", describe(*owner), ")");
 }
 
-std::string rebuildAdvice(const BuildTarget* owner, StringRef wanted, bool cmakeChild) {
-  if (owner == nullptr || owner->type == TargetType::Imported) return cat("use a build of it for ", wanted);
+std::string rebuildAdvice(const BuildTarget* owner, StringRef wanted, StringRef file, bool cmakeChild) {
+  if (owner == nullptr || owner->type == TargetType::Imported)
+    return cat("replace ", file, " with a build of it for ", wanted);
   if (owner->type == TargetType::Custom) {
     return cat("make the command of custom target ", owner->name, ", at ", definitionOf(*owner).display(),
                ", build for ", wanted,
-               ": CMake tells it nothing of the target, and Cargo, say, needs --target");
+               ": CMake does not pass its toolchain to a custom command (for Cargo, add --target)");
   }
   if (owner->type != TargetType::External) {
     return cat("build target ", owner->name, " for ", wanted,
-               ": remove the setting or compiler flag that overrides the project's in ",
+               ": remove the setting or compiler flag that gives it something else, in ",
                onDisk(joinPath(owner->directory, "CMakeLists.txt")).display());
   }
   return cat(forwardingAdvice(*owner, wanted, cmakeChild), " in ExternalProject_Add(", owner->name,
@@ -69,25 +70,18 @@ std::string rebuildAdvice(const BuildTarget* owner, StringRef wanted, bool cmake
 }
 
 std::string hostToolAdvice(const Build& build, StringRef target, StringRef otherwise) {
-  return cat("if it runs during the build, ",
+  return cat("if it is a tool that runs on the build machine, ",
              build.verifiesAll ? cat("add ", target, " to the cache variable LINKPROOF_HOST_TOOLS")
-                               : cat("add HOST_TOOLS ", target, " to verify_arch_propagation"),
+                               : cat("add HOST_TOOLS ", target, " to verify_arch_propagation()"),
              "; otherwise ", otherwise);
 }
 
-std::string inCMakeTerms(const Build& build, std::string fix) {
-  constexpr std::pair<StringRef, StringRef> kKeywords[] = {{"--host", "HOST"},
-                                                           {"--provided", "PROVIDED"},
-                                                           {"--library-path", "LIBRARY_PATH"},
-                                                           {"--allow-undefined", "ALLOW_UNDEFINED"},
-                                                           {"--sysroot", "CMAKE_SYSROOT"}};
-  for (const auto& [option, keyword] : kKeywords) {
-    const size_t at = fix.find(cat(" ", option));
-    if (at == std::string::npos || !inTable("*with *or", StringRef(fix).take_front(at))) continue;
-    const bool plain = !build.verifiesAll || keyword.starts_with("CMAKE_");
-    fix.replace(at + 1, option.size(), plain ? keyword.str() : cat(keyword, " in LINKPROOF_OPTIONS"));
-  }
-  return fix;
+std::string ifProvided(StringRef library) {
+  return cat("; if your users already have it, say so with --provided ", fileName(library));
+}
+
+std::string tooNewCulprit(StringRef file) {
+  return cat("minimum version of ", file);
 }
 
 std::string runPathBetween(Format format, StringRef user, StringRef library) {
@@ -97,7 +91,8 @@ std::string runPathBetween(Format format, StringRef user, StringRef library) {
 }
 
 std::string runPathAdvice(StringRef runPath) {
-  return cat("add the run path ", runPath, " to this file (INSTALL_RPATH in CMake)");
+  return cat("add the run path ", runPath,
+             " to this file (INSTALL_RPATH in CMake, or -Wl,-rpath when linking)");
 }
 
 std::string removalAdvice(const SourceLine& line, StringRef variable) {

@@ -6,6 +6,7 @@
 #include "image/demangle.h"
 #include "image/name.h"
 #include "rules/load/symbol_unresolved.h"
+#include "rules/rules.h"
 
 namespace linkproof {
 namespace {

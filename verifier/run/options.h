@@ -1,6 +1,7 @@
 // What a run is asked to do, by the command line, the settings file or a build.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <set>
 
@@ -44,6 +45,8 @@ struct Options : DeploymentOptions {
   std::string settingsPath;
   std::shared_ptr<const Settings> settings;  ///< once they are read, if there are any
   std::set<std::string> given;  ///< the long options that the command line has, without their dashes
+  /// For errors: from `--sysroot /src/sdk:` to `linkproof.toml:3: sysroot sdk:`.
+  std::map<std::string, std::string> pathsInSettings;
 
   // A check of a CMake build sets these. None is on the command line.
   std::string settingsDirectory;

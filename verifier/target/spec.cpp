@@ -143,7 +143,10 @@ Error mistyped(StringRef spec) {
   }
   const std::string name = nearestWord(typed, names);
   if (name.empty())
-    return failure("'", spec, "' is no system or host that is known; choose from ", llvm::join(names, ", "));
+    return failure(
+        "'", spec,
+        "' is not a known system or host; write a name and a version, as in ubuntu-22.04, and choose from ",
+        llvm::join(names, ", "));
 
   // Keep the user's own number, if that makes a SPEC.
   std::string number = spec.drop_until(llvm::isDigit).str();
@@ -154,7 +157,7 @@ Error mistyped(StringRef spec) {
   if (name == "ubuntu" && !StringRef(number).contains('.')) number = cat(number.substr(0, 2), ".04");
   const std::string guess = cat(name, isPolicy ? "_" : "-", number);
   Releases unused;
-  return failure("'", spec, "' is not a SPEC; did you mean '",
+  return failure("'", spec, "' is not a known system or host with its version; did you mean '",
                  tryAdd(guess, unused) ? StringRef(guess) : examples[name], "'?");
 }
 

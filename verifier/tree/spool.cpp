@@ -29,7 +29,9 @@ Error Spool::create() {
     if (const std::error_code kept = fs::remove(path)) code = kept;
   }
   stopIfExhausted(code, cat("cannot make a temporary file in ", directory));
-  if (code) return failure("cannot make a temporary file in ", directory, ": ", code.message());
+  if (code)
+    return failure("cannot make a temporary file in ", directory, ": ", code.message(),
+                   "; set TMPDIR to a directory that you can write to");
   stream_ = std::move(stream);
   return Error::success();
 }
@@ -40,7 +42,7 @@ Error Spool::append(StringRef bytes) {
   }
   *stream_ << bytes;
   size_ += bytes.size();
-  stopIfExhausted(stream_->error(), "cannot write a temporary file");
+  stopIfExhausted(stream_->error(), "cannot write a temporary file (TMPDIR chooses the directory)");
   if (stream_->has_error()) return failure("cannot write a temporary file: ", stream_->error().message());
   return Error::success();
 }

@@ -15,7 +15,7 @@ void sortByPath(std::vector<Entry>& entries) {
 StringRef describe(Obstacle obstacle, StringRef otherwise) {
   switch (obstacle) {
     case Obstacle::Permission:
-      return "no permission to enter a directory above it";
+      return "no permission to enter one of its parent directories";
     case Obstacle::Loop:
       return "no such file: its symlinks form a loop";
     case Obstacle::Length:

@@ -35,13 +35,14 @@ Error corruption(archive* reader) {
   const char* text = archive_error_string(reader);
   const StringRef cause = text != nullptr ? StringRef(text).trim() : "no detail";
   if (cause.contains("Frame requires too much memory")) {
-    return failure("is compressed with a zstd window past the limit of ", limits::kZstdWindowBytes >> 20,
-                   " MiB; compress it with --long=27 or less");
+    return failure("the archive is compressed with a zstd window larger than the limit of ",
+                   limits::kZstdWindowBytes >> 20, " MiB; compress it with zstd --long=27 or less");
   }
   if (cause.contains("Unsupported ZIP compression") || cause.contains_insensitive("passphrase") ||
       cause.contains_insensitive("encrypted"))
-    return failure("the archive is encrypted, or compressed in a way that cannot be read (", cause, ")");
-  return failure("the archive is cut short or corrupt (", cause, ")");
+    return failure("the archive is encrypted, or compressed in a way that LinkProof cannot read (", cause,
+                   "); unpack it, and check the directory");
+  return failure("the archive is truncated or corrupt (", cause, ")");
 }
 
 // A zip file is read only through its central directory, as installers do. Read as a stream, one
@@ -66,15 +67,17 @@ Reader newReader(Container container) {
 }
 
 Expected<std::string> memberName(const char* stored) {
-  if (stored == nullptr) return failure("a member's name cannot be decoded");
+  if (stored == nullptr) return failure("the name of a file in the archive cannot be decoded");
   std::string name = stored;
   if (name.size() > limits::kPathBytes) {
-    return failure("a member's name is past the limit of ", limits::kPathBytes, " bytes");
+    return failure("the name of a file in the archive is longer than the limit of ", limits::kPathBytes,
+                   " bytes");
   }
   std::replace(name.begin(), name.end(), '\\', '/');
   name = foldedPath(name);
   if (isAbsolute(name) || isWithin(name, ".."))
-    return failure("member ", stored, " leads outside the package");
+    return failure("the path ", stored,
+                   " leads outside the package; pack it again with paths that are relative and have no ..");
   return name;
 }
 
@@ -119,7 +122,7 @@ class Unpacker {
       size_t unclaimed = index;
       if (!outerIndex && !tally_.nextUnclaimed.compare_exchange_strong(unclaimed, index + 1)) continue;
       if (++tally_.budget.members > limits::kPackageMembers) {
-        return failure("has more members than the limit of ", limits::kPackageMembers);
+        return failure("the archive has more files than the limit of ", limits::kPackageMembers);
       }
       Member member;
       if (Error error = memberName(archive_entry_pathname(entry)).moveInto(member.name)) return error;
@@ -209,9 +212,9 @@ bool useUtf8Names() {
 
 Error Budget::spend(uint64_t size) {
   bytes += std::min(size, limits::kPackageBytes + 1);
-  return bytes <= limits::kPackageBytes
-             ? Error::success()
-             : failure("unpacks past the limit of ", limits::kPackageBytes >> 30, " GiB");
+  return bytes <= limits::kPackageBytes ? Error::success()
+                                        : failure("the unpacked archive is larger than the limit of ",
+                                                  limits::kPackageBytes >> 30, " GiB");
 }
 
 bool Budget::isSpent() const {

@@ -56,7 +56,8 @@ Error validateCall(const Requests& requests, const PublicCall& call, const Build
   for (const std::string& host : call.valuesOf("HOST")) {
     if (build.named(host) == nullptr && hostKindNamed(host) == nullptr && !StringRef(host).contains('/') &&
         onDisk(fromCallersDirectory(call, host)).type() == EntryType::Absent)
-      return failure("HOST '", host, "' is no target, no file, and none of ", hostKindNames());
+      return failure("HOST '", host,
+                     "' is not a CMake target, a file, or one of these kinds of host: ", hostKindNames());
   }
   return Session(optionsOf(requests, call, &build)).open();
 }

@@ -21,7 +21,7 @@ Answer sourceCompiledTwice(const Clash& clash) {
       .reason = cat(
           clash.sourceOf(clash.first), " is compiled twice",
           one != nullptr && other != nullptr ? cat(", by the targets ", one->name, " and ", other->name) : "",
-          ", and both objects are linked"),
+          ", and both object files are linked"),
       .fix = clash.removeSource(dropsFirst ? clash.first : clash.second)};
 }
 

@@ -33,13 +33,13 @@ Answer twoMains(const Clash& clash) {
   if (StringRef(failed.originOf(extra).source).contains("/CMakeFiles/")) {
     return Explanation{
         bothPlaces(clash),
-        "a recursive glob has taken in a test program that CMake wrote into the build directory",
+        "file(GLOB_RECURSE) has also found a test program that CMake wrote into the build directory",
         {"glob only the directories that hold the project's sources, or list the files by name",
          failed.compilerOf(extra)}};
   }
-  return Explanation{bothPlaces(clash), "a program has one main, and two of its files define one",
+  return Explanation{bothPlaces(clash), "two source files of this program define main",
                      extra.image->member.empty() || failed.compilerOf(extra) != nullptr
-                         ? clash.removeSource(extra, ", or make a program of its own of it")
+                         ? clash.removeSource(extra, ", or give it its own executable")
                          : removeLibrary(clash, extra, "")};
 }
 
@@ -74,7 +74,7 @@ Answer definedInTwoSources(const Clash& clash) {
   if (!definition) {
     return Explanation{
         bothPlaces(clash),
-        "both define that name, themselves or in a header that they include",
+        "both files define it, themselves or in a header that they include",
         {"keep one definition; if it is in a header, make a function inline, or a variable extern",
          clash.failed.compilerOf(changed)}};
   }
@@ -94,13 +94,14 @@ Answer definedInTwoLibraries(const Clash& clash) {
   const bool hasArchive = !clash.first.image->member.empty() || !clash.second.image->member.empty();
   if (!hasArchive) return std::nullopt;
   const std::string reason = cat(fileName(clash.first.path), " and ", fileName(clash.second.path),
-                                 " both define it, and the link takes both");
+                                 " both define it, and both are linked");
   for (const auto& [extra, kept] :
        {std::pair(&clash.second, &clash.first), std::pair(&clash.first, &clash.second)}) {
     if (!extra->image->member.empty() && isCoveredBy(failed, extra->path, kept->path))
       return Explanation{
           bothPlaces(clash), reason,
-          removeLibrary(clash, *extra, cat(": ", fileName(kept->path), " has all that is taken from it"))};
+          removeLibrary(clash, *extra,
+                        cat(": ", fileName(kept->path), " has everything that the program uses from it"))};
   }
   if (clash.definitionIn(clash.first) || clash.definitionIn(clash.second))
     return Explanation{bothPlaces(clash), reason, definedInTwoSources(clash)->fix};
@@ -117,7 +118,7 @@ Answer definedInTwoLibraries(const Clash& clash) {
 
 const DuplicateCause kTwoMains = {.name = "two-mains",
                                   .meaning = "Two files of one program define `main`.",
-                                  .example = "A glob takes in `main.c` and `test.c`.",
+                                  .example = "A glob finds both `main.c` and `test.c`.",
                                   .fix = "Give each its own `add_executable`.",
                                   .explain = twoMains};
 

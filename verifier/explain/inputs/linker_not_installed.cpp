@@ -22,7 +22,7 @@ std::vector<InputFault> linkerNotInstalled(const FailedLink& failed) {
       isAbsolute(name) || llvm::any_of(command, [](StringRef word) { return word.starts_with("-B"); }))
     return {};
   return {{flag,
-           {.reason = cat("no ", program, " is on the PATH"),
+           {.reason = cat("that linker is not installed: ", program, " is not on the PATH"),
             .fix = failed.fixAtWord(cat("remove ", flag, ", or install that linker"), {flag})},
            InputFault::Effect::MayFail}};
 }

@@ -95,12 +95,13 @@ Explanation explainIndex(const FailedLink& failed, const LinkedImage& member) {
   const LtoKind kind = ltoKindOf(*member.image);
   const std::string archive = shellWord(onDisk(member.path).display());
   if (kind == LtoKind::None)
-    return {.reason = "the archive has no index of its symbols", .fix = cat("run ranlib ", archive)};
+    return {.reason = "this static library has no index of its symbols, so the linker cannot search it",
+            .fix = cat("run ranlib ", archive)};
   const StringRef tool = kind == LtoKind::Gcc ? "gcc" : "llvm";
   Explanation explanation{
       .reason =
-          "its members were compiled with -flto, and the ar that made it could not put their symbols into "
-          "its index",
+          "its members were compiled with -flto, and the ar that made it could not read them, so their "
+          "symbols are missing from its index",
       .fix = cat("make it with ", tool, "-ar in place of ar, or run ", tool, "-ranlib ", archive)};
   if (const BuildTarget* owner = compiledOwner(failed.build, member.path))
     explanation.fix = {cat(targetProperty(*owner, "INTERPROCEDURAL_OPTIMIZATION ON").text,

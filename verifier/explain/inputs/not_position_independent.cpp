@@ -124,8 +124,9 @@ std::vector<InputFault> notPositionIndependent(const FailedLink& failed) {
                       {cat("relocation ", reference.relocation,
                            reference.symbol.empty() ? "" : cat(" against ", demangled(reference.symbol)),
                            " in ", failed.describe(object)),
-                       cat("that code is not position-independent (-fPIC), and ",
-                           line.shared ? "a shared library" : "a PIE program", " is loaded at any address"),
+                       cat("that code was compiled without -fPIC, but ",
+                           line.shared ? "a shared library" : "a position-independent executable (PIE)",
+                           " needs position-independent code"),
                        makePositionIndependent(failed, object, reference.symbol)},
                       effect});
   }

@@ -16,8 +16,8 @@ constexpr ForeignOption kForeignOptions[] = {
     {Format::MachO, "--export-dynamic", "-export_dynamic"},
     {Format::MachO,
      "--no-* --start-group --end-group --whole-archive --version-script* --exclude-libs* --build-id* "
-     "--hash-style* --allow-* "
-     "--*-new-dtags --wrap* -soname* --soname* -z -Bstatic -Bdynamic -Bsymbolic* -rpath-link* -rpath=*",
+     "--hash-style* --allow-* --*-new-dtags --wrap* -soname* --soname* -z -Bstatic -Bdynamic -Bsymbolic* "
+     "-rpath-link* -rpath=*",
      ""},
     {Format::Elf, "-dead_strip", "--gc-sections"},
     {Format::Elf,
@@ -41,9 +41,10 @@ std::vector<InputFault> optionOfOtherLinker(const FailedLink& failed) {
       faults.push_back(
           {option.str(),
            {.reason = cat("that is an option of ",
-                          foreign->refusedBy == Format::Elf ? "Apple's linker" : "the linkers for ELF",
-                          ", and this link is for ", formatName(failed.link.format)),
-            .fix = failed.fixAtWord(cat(change, ", for this platform"),
+                          foreign->refusedBy == Format::Elf ? "Apple's linker"
+                                                            : "the linkers for Linux and other ELF systems",
+                          ", but this link makes a file in the format ", formatName(failed.link.format)),
+            .fix = failed.fixAtWord(cat(change, ", when you build for this platform"),
                                     {word.str(), cat("LINKER:", word.substr(4))})},
            InputFault::Effect::MayFail});
       break;

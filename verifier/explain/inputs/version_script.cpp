@@ -37,13 +37,14 @@ std::vector<InputFault> versionScriptNamesNothing(const FailedLink& failed) {
   for (const StringRef statement : llvm::split(code.take_front(code.find("extern")), ';')) {
     const StringRef name = statement.substr(statement.find_last_of(":{") + 1).trim();
     if (name.empty() || firstWordOf(name) != name || defined.contains(name)) continue;
-    faults.push_back({onDisk(path).display(),
-                      {.reason = cat("the version script names ", name, ", which no input defines"),
-                       .fix = {cat("remove ", name,
-                                   " from the script; if only some configurations define it, link with "
-                                   "-Wl,--undefined-version"),
-                               failed.target, script.lineAt(static_cast<size_t>(name.data() - code.data()))}},
-                      InputFault::Effect::MayFail});
+    faults.push_back(
+        {onDisk(path).display(),
+         {.reason = cat("the version script names ", name, ", but no file in the link defines that symbol"),
+          .fix = {cat("remove ", name,
+                      " from the script; if only some configurations define it, link with "
+                      "-Wl,--undefined-version"),
+                  failed.target, script.lineAt(static_cast<size_t>(name.data() - code.data()))}},
+         InputFault::Effect::MayFail});
     break;
   }
   return faults;

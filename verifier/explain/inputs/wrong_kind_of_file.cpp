@@ -8,23 +8,23 @@ std::optional<Explanation> explainText(const FailedLink& failed, const Place& pl
   const std::string text = readText(place).value_or("");
   const StringRef line = StringRef(text).trim();
   if (line.starts_with("version https://git-lfs"))
-    return Explanation{.reason = "it is a Git LFS pointer, and not the library",
+    return Explanation{.reason = "it is a Git LFS pointer: the real library was never downloaded",
                        .fix = "run git lfs install, and then git lfs pull"};
   if (!line.empty() && !line.contains('\n') && (place.parent() / line).type() == EntryType::File) {
     return Explanation{
         .reason = cat("it is a symbolic link to ", line, " that was copied or checked out as a text file"),
-        .fix = "make it a symbolic link again; for Git, set core.symlinks to true and check it out anew"};
+        .fix = "make it a symbolic link again; for Git, set core.symlinks to true and check it out again"};
   }
   // A file with another name may be a script that names no input, or a .def file.
   if (libraryNameOf(place.path).empty() && !inTable("*.o *.obj", place.path)) {
     if (failed.link.format != Format::Elf || line.empty() || line.find_first_of("(={") != StringRef::npos)
       return std::nullopt;
-    return Explanation{.reason = "the file is no object, library or linker script",
+    return Explanation{.reason = "it is not an object file, a library or a linker script",
                        .fix = "remove it from the link; if it is a source file, compile it first"};
   }
   if (line.contains('(') && !failed.link.line.microsoft && !line.starts_with("<")) return std::nullopt;
   return Explanation{
-      .reason = text.empty() ? "the file is empty" : "the file is no object, library or linker script",
+      .reason = text.empty() ? "the file is empty" : "it is not an object file, a library or a linker script",
       .fix = "build, copy or download it again"};
 }
 
@@ -44,7 +44,7 @@ std::vector<InputFault> notALibrary(const FailedLink& failed) {
     } else if (binary.holds(ImageKind::Executable) && failed.link.format == Format::Elf) {
       faults.push_back(
           {input.place.display(),
-           {.reason = "it is a program, and no library",
+           {.reason = "it is an executable, not a library",
             .fix = failed.fixAtWord(
                 "remove it from the link; if it is meant to be a library, link it with -shared", spellings)},
            linkerOf(failed.link) == Linker::Gnu ? InputFault::Effect::Stops : InputFault::Effect::MayFail});
@@ -92,13 +92,14 @@ std::vector<InputFault> sharedLibraryInStaticLink(const FailedLink& failed) {
 
 }  // namespace
 
-const InputCause kNotALibrary = {.name = "not-a-library",
-                                 .meaning = "An input is no object or library that this linker takes.",
-                                 .example =
-                                     "`libsdk.so` is a Git LFS pointer, or a symbolic link that became a "
-                                     "text file; a DLL is given to `link.exe`.",
-                                 .fix = "Get the real file, or name the right one.",
-                                 .explain = notALibrary};
+const InputCause kNotALibrary = {
+    .name = "not-a-library",
+    .meaning = "An input of the link is not an object file or a library that this linker can use.",
+    .example =
+        "`libsdk.so` is a Git LFS pointer, or a symbolic link that became a text file; a DLL is given to "
+        "`link.exe`.",
+    .fix = "Get the real file, or name the right one.",
+    .explain = notALibrary};
 
 const InputCause kSharedLibraryInStaticLink = {
     .name = "shared-library-in-static-link",

@@ -10,22 +10,24 @@ Answer dependencyNotFound(const MissingLibrary& library) {
   const std::string user = library.indirect->userPlace.display();
   const std::vector<LibraryFile> files = library.namesakes();
   if (StringRef(library.item.name).contains('/') && !files.empty()) {
-    return Explanation{onDisk(files.front().path).display(),
-                       cat(user, " needs it by that path, as it does a library that has no soname"),
-                       cat("link ", fileName(library.item.name), " with -Wl,-soname,",
-                           fileName(library.item.name), ", and then link ", fileName(user), " again")};
+    return Explanation{
+        onDisk(files.front().path).display(),
+        cat(user, " needs it by that exact path, because the library had no soname when they were linked"),
+        cat("link ", fileName(library.item.name), " with -Wl,-soname,", fileName(library.item.name),
+            ", and then link ", fileName(user), " again")};
   }
   const auto exact =
       llvm::find_if(files, [&](const LibraryFile& file) { return fileName(file.path) == library.item.name; });
   if (exact == files.end()) {
     return Explanation{
         files.empty() ? "" : cat(onDisk(files.front().path).display(), ", which is another version"),
-        cat(user, " needs it, and it is not in the run paths, the system's directories or the project"),
+        cat(user, " needs it, but it is not in the run paths, the system's directories or the project"),
         cat("install ", library.item.name, ", or use a build of ", fileName(user), " for this system")};
   }
-  Explanation explanation{
-      onDisk(exact->path).display(),
-      cat(user, " needs it and has no run path to it, and -L does not count for the libraries of a library")};
+  Explanation explanation{onDisk(exact->path).display(),
+                          cat(user,
+                              " needs it, but has no run path to it; the linker does not use -L to find what "
+                              "a shared library needs")};
   const std::string directory = parentPath(exact->path).str();
   if (failed.target == nullptr) {
     explanation.fix =

@@ -38,7 +38,7 @@ Answer directoryNotSearched(const MissingLibrary& library) {
     const std::string directory = parentPath(file.path).str();
     Explanation explanation{onDisk(file.path).display(), "the linker does not search that directory"};
     if (library.item.kind == LinkItem::Kind::File)
-      explanation.reason = "the link names it in another directory";
+      explanation.reason = "the link command has it in the wrong directory";
     const BuildTarget* owner = failed.build != nullptr ? failed.build->ownerOf(file.path) : nullptr;
     const auto inProject =
         failed.target != nullptr ? cmakePath(*failed.build, *failed.target, directory) : std::nullopt;
@@ -69,10 +69,11 @@ Answer developmentFilesMissing(const MissingLibrary& library) {
     if (isSystemDirectory(parentPath(file.path).str()))
       fix.text =
           cat("install the library's development package (its name ends in -dev or -devel), or ", fix.text);
-    return Explanation{onDisk(file.path).display(),
-                       cat("that is the file for running programs; the linker looks for lib", library.name(),
-                           ".so, with no version"),
-                       fix};
+    return Explanation{
+        onDisk(file.path).display(),
+        cat("only the file with a version in its name is installed, but the linker looks for lib",
+            library.name(), ".so"),
+        fix};
   }
   return std::nullopt;
 }

@@ -12,17 +12,17 @@ Answer findPackageMissing(const MissingLibrary& library) {
   for (const BuildTarget& target : failed.build->targets) {
     if (target.type != TargetType::Imported || !StringRef(target.name).ends_with_insensitive(cat("::", name)))
       continue;
-    return Explanation{cat("imported target ", target.name),
-                       "the package's target has a namespace, and without it CMake takes the name for a "
-                       "library of the system",
-                       library.replaceWith({target.name})};
+    return Explanation{
+        cat("imported target ", target.name),
+        "the package's target has a namespace; without it, CMake treats the name as a system library",
+        library.replaceWith({target.name})};
   }
   const std::optional<PackageTarget> package = findPackageTarget(*failed.build, name);
   if (!package) return std::nullopt;
   const CMakeLibrary named{package->target, cat("find_package(", package->package, " REQUIRED)")};
   return Explanation{cat("target ", package->target, " in ", package->file),
-                     cat("no find_package call makes that target in this directory, so CMake takes ", name,
-                         " for a library of the system"),
+                     cat("find_package is not called for that target in this directory, so CMake treats ",
+                         name, " as a system library"),
                      package->target == name ? library.fixInPlace(named.finder) : library.replaceWith(named)};
 }
 

@@ -13,11 +13,12 @@ Answer importLibraryMissing(const MissingLibrary& library) {
     bool exports = false;
     dll.symbols->forEach([&](const Symbol& symbol) { exports = exports || symbol.exported; });
     if (exports) continue;
-    Fix fix = "declare what it offers __declspec(dllexport)";
+    Fix fix = "declare the public functions of the DLL __declspec(dllexport)";
     if (const BuildTarget* owner = compiledOwner(failed.build, file.path))
       fix = {cat(fix.text, ", or add ", targetProperty(*owner, "WINDOWS_EXPORT_ALL_SYMBOLS ON").text), owner};
-    return Explanation{onDisk(file.path).display(),
-                       "that DLL exports nothing, so its link wrote no import library", fix};
+    return Explanation{
+        onDisk(file.path).display(),
+        "that DLL exports nothing, so the linker did not write an import library (.lib) for it", fix};
   }
   return std::nullopt;
 }

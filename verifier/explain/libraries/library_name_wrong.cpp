@@ -1,4 +1,4 @@
-// A target or a library with a name like the missing one has the symbols that the link lacks.
+// A target or a library with a name like the missing one has the symbols that the link needs.
 #include "explain/causes.h"
 
 namespace linkproof {
@@ -69,8 +69,8 @@ Answer meantTarget(const MissingLibrary& library) {
     const bool hasNoCode = target->type == TargetType::Interface || target->files.empty();
     if (!supplies && distance > (hasNoCode || failed.resolution.undefined.empty() ? 2U : 0U)) continue;
     return Explanation{
-        cat("target ", target->name, supplies ? ", which has symbols that the link lacks" : ""),
-        cat("no target is called ", library.name(), ", so CMake takes it for a library of the system"),
+        cat("target ", target->name, supplies ? ", which defines symbols that the link needs" : ""),
+        cat("no target is called ", library.name(), ", so CMake treats it as a system library"),
         library.replaceWith({target->name})};
   }
   return std::nullopt;
@@ -81,7 +81,7 @@ Answer meantFile(const MissingLibrary& library) {
   // What follows -l may be a whole path.
   const std::string given = StringRef(library.item.name).ltrim(':').str();
   if (StringRef(given).contains('/') && !failed.imagesIn(given).empty())
-    return Explanation{onDisk(given).display(), "-l takes a name, and no path",
+    return Explanation{onDisk(given).display(), "-l takes the name of a library, not a path",
                        library.replaceWithFile(given)};
   const std::string name = bareName(library.name());
   std::vector<std::tuple<unsigned, bool, size_t, StringRef>> candidates;
@@ -98,14 +98,15 @@ Answer meantFile(const MissingLibrary& library) {
   for (const auto& [distance, isRemote, size, path] : candidates) {
     const bool supplies = failed.isSuppliedBy(path.str());
     if (!supplies && (distance > 0 || failed.imagesIn(path.str()).empty())) continue;
-    return Explanation{cat(onDisk(path).display(), supplies ? ", which has symbols that the link lacks" : ""),
-                       cat("the linker looks for ",
-                           abridged(library.item.kind == LinkItem::Kind::File
-                                        ? Strings{library.item.name}
-                                        : fileNamesFor(library.item, failed.link.format),
-                                    2),
-                           ", and the file has another name"),
-                       library.replaceWithFile(path.str())};
+    return Explanation{
+        cat(onDisk(path).display(), supplies ? ", which defines symbols that the link needs" : ""),
+        cat("the linker looks for ",
+            abridged(library.item.kind == LinkItem::Kind::File
+                         ? Strings{library.item.name}
+                         : fileNamesFor(library.item, failed.link.format),
+                     2),
+            ", but the file has a different name"),
+        library.replaceWithFile(path.str())};
   }
   return std::nullopt;
 }
@@ -120,7 +121,7 @@ Answer libraryNameWrong(const MissingLibrary& library) {
 
 const LibraryCause kLibraryNameWrong = {
     .name = "library-name-wrong",
-    .meaning = "A target or a library with a similar name has the symbols that the link lacks.",
+    .meaning = "A target or a library with a similar name has the symbols that the link needs.",
     .example =
         "`target_link_libraries(app PRIVATE utlis)` for the target `utils`; `-llibz`; `-llua` for "
         "`liblua5.4.so`.",

@@ -7,7 +7,8 @@ namespace {
 std::string whereItWasSought(const MissingLibrary& library) {
   const Link& link = library.failed.link;
   if (library.item.kind == LinkItem::Kind::File)
-    return "that file does not exist, and none of its name is in the project or the usual prefixes";
+    return "that file does not exist, and no file of that name is in the project or the usual install "
+           "prefixes";
   Strings directories;
   for (const std::string& directory :
        library.item.kind == LinkItem::Kind::Framework ? link.frameworkDirectories : link.directories) {
@@ -16,7 +17,7 @@ std::string whereItWasSought(const MissingLibrary& library) {
   }
   return cat("it is not in the linker's directories",
              directories.empty() ? "" : cat(" (", abridged(directories, 2), ")"),
-             ", the project or the usual prefixes");
+             ", the project or the usual install prefixes");
 }
 
 Answer toolchainIncomplete(const MissingLibrary& library) {
@@ -26,7 +27,7 @@ Answer toolchainIncomplete(const MissingLibrary& library) {
                "libclang_rt* libcmt* msvcrt* oldnames.lib kernel32.lib",
                fileName(spelled).lower()))
     return std::nullopt;
-  Explanation explanation{.reason = cat("it belongs to the toolchain, and ", whereItWasSought(library))};
+  Explanation explanation{.reason = cat("it is part of the toolchain, but ", whereItWasSought(library))};
   if (failed.link.line.microsoft) {
     explanation.fix = "build in a Developer Command Prompt, which sets LIB, with the Windows SDK installed";
   } else if (spelled == "-lSystem") {
@@ -34,7 +35,7 @@ Answer toolchainIncomplete(const MissingLibrary& library) {
                           "; xcrun --show-sdk-path prints it");
   } else {
     explanation.fix = cat("install the compiler's ", library.item.staticOnly ? "static " : "",
-                          "runtime libraries for this CPU and system: they come in a package of their own");
+                          "runtime libraries for this CPU and system; they are usually a separate package");
   }
   return explanation;
 }
@@ -45,7 +46,8 @@ Answer libraryNotNeeded(const MissingLibrary& library) {
       library.name().empty() || StringRef(library.name()).contains("::"))
     return std::nullopt;
   return Explanation{
-      .reason = cat(whereItWasSought(library), ", and no symbol is undefined without it"),
+      .reason = cat(whereItWasSought(library),
+                    "; the link does not need it, because no symbol is undefined without it"),
       .fix = library.fixInPlace("remove {}; install the library only if its start-up code must run")};
 }
 
@@ -55,7 +57,8 @@ Answer libraryNotInstalled(const MissingLibrary& library) {
   Strings needed;
   for (const Undefined& undefined : failed.resolution.undefined)
     needed.push_back(needed.size() < 2 ? parseSymbol(failed.link.format, undefined.symbol).text : "");
-  if (!needed.empty()) explanation.reason += cat("; without it the link lacks ", abridged(needed, 2));
+  if (!needed.empty())
+    explanation.reason += cat("; without it, these symbols are undefined: ", abridged(needed, 2));
   explanation.fix = library.fixInPlace(
       library.item.kind == LinkItem::Kind::File ? "build or install that file first, or correct its path"
       : StringRef(library.name()).contains("::")
@@ -82,7 +85,7 @@ const LibraryCause kToolchainIncomplete = {
 
 const LibraryCause kLibraryNotNeeded = {
     .name = "library-not-needed",
-    .meaning = "The library is nowhere, and the link has every symbol without it.",
+    .meaning = "The library is not installed, and the link has every symbol without it.",
     .example = "`-lrt` on macOS, or `-ldl` for Windows.",
     .fix = "Remove it, or link it only on the platforms that have it.",
     .explain = libraryNotNeeded};

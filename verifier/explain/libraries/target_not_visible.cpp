@@ -56,14 +56,13 @@ Answer targetNotVisible(const MissingLibrary& library) {
   if (added != nullptr || directory == build.sourceDirectory) {
     return Explanation{
         place,
-        "CMake does not reach that line in this configuration, so it takes the name for a library of the "
-        "system",
+        "CMake does not reach that line in this configuration, so it treats the name as a system library",
         library.fixInPlace("turn on the option that makes that target, or link {} under the same condition")};
   }
   const StringRef below = StringRef(directory).substr(build.sourceDirectory.size() + 1);
   return Explanation{
       place,
-      "no add_subdirectory call reads that directory, so CMake takes the name for a library of the system",
+      "no add_subdirectory call reads that directory, so CMake treats the name as a system library",
       {cat("add_subdirectory(", cmakeWord(below), ")"), failed.target,
        failed.target->directory == build.sourceDirectory
            ? std::nullopt

@@ -1,4 +1,5 @@
-// The configure moment: each target must be set up for the architectures, floor and SDK of the project.
+// The configure moment: each target must be set up for the architectures, minimum version and SDK of the
+// project.
 #include <map>
 #include <set>
 
@@ -10,14 +11,17 @@
 namespace linkproof {
 namespace {
 
-constexpr Fault kTargetMayBeHostTool = {kArchNotPropagated, Severity::Warning,
-                                        "is a target that will not be built for {}"};
-constexpr Fault kTargetLosesArch = {kArchNotPropagated, Severity::Error,
-                                    "is a target that will not be built for {}"};
+constexpr Fault kTargetMayBeHostTool = {
+    kArchNotPropagated, Severity::Warning,
+    "is a CMake target that will not be built for {}, which the project asks for"};
+constexpr Fault kTargetLosesArch = {
+    kArchNotPropagated, Severity::Error,
+    "is a CMake target that will not be built for {}, which the project asks for"};
 constexpr Fault kTargetTooNew = {kMinOsTooNew, Severity::Error,
-                                 "is a target with a newer deployment target than the project's"};
-constexpr Fault kTargetWithOtherSdk = {kPlatformMismatch, Severity::Error,
-                                       "is a target with another platform's SDK"};
+                                 "is a CMake target with a newer deployment target than the project's"};
+constexpr Fault kTargetWithOtherSdk = {
+    kPlatformMismatch, Severity::Error,
+    "is a CMake target that uses the SDK of a different platform than the project"};
 
 StringRef sdkKind(StringRef sysroot) {
   for (const StringRef kind : {"macosx", "iphoneos", "iphonesimulator", "appletvos", "appletvsimulator",
@@ -110,7 +114,6 @@ class ConfigurationCheck {
 
   static Finding about(const Fault& fault, const BuildTarget& target, const std::string& arch = "") {
     Finding finding(fault, target.name, arch, {arch});
-    finding.details = {{"in", onDisk(target.directory).display()}};
     finding.target = target.name;
     return finding;
   }
@@ -135,16 +138,18 @@ class ConfigurationCheck {
       if (isOneOfAPair(target, arch)) continue;
       Finding finding =
           about(role == Role::MaybeHostTool ? kTargetMayBeHostTool : kTargetLosesArch, target, arch);
-      finding.details.insert(finding.details.end(),
-                             {{"got", archList(arches)}, {"wanted", archList(requested_.arches)}});
+      finding.details = {{"got", archList(arches)}, {"wanted", archList(requested_.arches)}};
+      finding.setting = "arch";
       const std::string property =
           cat("set_target_properties(", target.name, " PROPERTIES OSX_ARCHITECTURES \"",
               llvm::join(requested_.arches, ";"), "\")");
-      finding.fix = !requested_.askedByName
-                        ? "remove the --target or -arch from its compile options"
-                        : cat(overrideAdvice(target, "CMAKE_OSX_ARCHITECTURES",
-                                             "find what overrides CMAKE_OSX_ARCHITECTURES for it"),
-                              "; or add ", property);
+      finding.fix =
+          !requested_.askedByName
+              ? "remove the --target or -arch from its compile options"
+              : overrideAdvice(target, "CMAKE_OSX_ARCHITECTURES",
+                               !archesInFlags(target.flags).empty()
+                                   ? cat("remove the -arch from its compile options, and add ", property)
+                                   : cat("add ", property));
       if (role == Role::MaybeHostTool) finding.fix = hostToolAdvice(build_, target.name, finding.fix);
       finding.group = cat(target.directory, arch);
       findings_.push_back(std::move(finding));
@@ -155,7 +160,7 @@ class ConfigurationCheck {
     const auto differs = [&](const Fault& fault, StringRef variable, const std::string& got,
                              const std::string& wanted) {
       Finding finding = about(fault, target);
-      finding.details.insert(finding.details.end(), {{"got", got}, {"wanted", wanted}});
+      finding.details = {{"got", cat(variable, "=", got)}, {"wanted", cat(variable, "=", wanted)}};
       finding.fix = overrideAdvice(target, variable, cat("do not override ", variable, " for it"));
       finding.group = target.directory;
       findings_.push_back(std::move(finding));
@@ -191,15 +196,16 @@ Findings checkConfiguration(const Build& build, const Store& store) {
 const Rule kArchNotPropagated = {
     .name = "arch-not-propagated",
     .severity =
-        "error; warning if the project builds more than was asked for; warning if a line that sets it does "
-        "nothing; warning if it may be a host tool",
+        "error; warning if the project builds more architectures than you asked for; warning if a line that "
+        "sets them has no effect; warning if the target may be a tool for the build machine",
     .meaning =
-        "A project, a target or a subproject is configured without an architecture that was asked for.",
+        "An architecture that you asked for does not reach the project, one of its targets or an external "
+        "project.",
     .example =
         "`ExternalProject_Add` passes no `CMAKE_OSX_ARCHITECTURES`, or passes a list that splits at its "
         "semicolon.",
     .fix =
-        "Pass the arguments from `linkproof_forward_toolchain`, or list a code generator under "
-        "`HOST_TOOLS`."};
+        "Remove the line that overrides the architecture. For an external project, pass it the arguments "
+        "from `linkproof_forward_toolchain`. List a tool that runs on the build machine under `HOST_TOOLS`."};
 
 }  // namespace linkproof

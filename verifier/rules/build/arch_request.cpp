@@ -8,11 +8,13 @@ namespace linkproof {
 namespace {
 
 constexpr Fault kRequestLost = {kArchNotPropagated, Severity::Error,
-                                "is a project that will not be built for {}"};
-constexpr Fault kRequestWidened = {kArchNotPropagated, Severity::Warning,
-                                   "is a project that will be built for {} too, unasked"};
-constexpr Fault kSettingWithoutEffect = {kArchNotPropagated, Severity::Warning,
-                                         "is a project that will not be built for {}"};
+                                "is a CMake project that will not be built for {}, which you asked for"};
+constexpr Fault kRequestWidened = {
+    kArchNotPropagated, Severity::Warning,
+    "is a CMake project that will be built for {} too, which you did not ask for"};
+constexpr Fault kSettingWithoutEffect = {
+    kArchNotPropagated, Severity::Warning,
+    "is a CMake project that will not be built for {}: the line that asks for it has no effect"};
 
 constexpr StringRef kVariable = "CMAKE_OSX_ARCHITECTURES";
 
@@ -60,6 +62,8 @@ class RequestCheck {
 
   std::optional<Finding> run() const {
     if (requested_.arches.empty() || !requested_.onlyAskedBy.empty()) return std::nullopt;
+    // The cache then has a subproject's value, and no request.
+    if (build_.asked.arches == Strings{"overwritten"}) return std::nullopt;
     // What the user gave CMake by name overrules all that is less direct.
     if (apple_ && isCachedByUser()) return ofCache();
     for (const auto source : {&RequestCheck::ofDroppedVariable, &RequestCheck::ofToolchainFile,
@@ -114,7 +118,7 @@ class RequestCheck {
                 const std::optional<SourceLine>& line = std::nullopt) const {
     Finding finding(fault, build_.name, "", {archList(arches)});
     finding.details = {{"wanted", wanted}, {"got", archList(requested_.arches)}};
-    if (line) finding.details.push_back({"at", line->display()});
+    if (line) finding.details.push_back({"where", line->display()});
     finding.definedAt = line.value_or(SourceLine{joinPath(build_.sourceDirectory, "CMakeLists.txt")});
     finding.fix = std::move(fix);
     return finding;
@@ -129,9 +133,10 @@ class RequestCheck {
     const std::optional<Call> call =
         apple_ && (requested_.askedByName || handOver.empty()) ? overrider() : std::nullopt;
     if (!call) {
-      return about(
-          kRequestLost, lacking, text,
-          handOver.empty() ? cat("find what overrides ", kVariable, " in the top directory") : handOver);
+      return about(kRequestLost, lacking, text,
+                   handOver.empty() ? cat("remove the code that sets ", kVariable,
+                                          " in the top CMakeLists.txt, or in a file that it includes")
+                                    : handOver);
     }
     return about(kRequestLost, lacking, text,
                  cat(removalAdvice(call->where, kVariable), handOver.empty() ? "" : "; and ", handOver),
@@ -144,7 +149,7 @@ class RequestCheck {
 
   std::optional<Finding> ofCache() const {
     const Strings wanted = archesIn(request_.cached);
-    const std::string source = cat(kVariable, " in the cache");
+    const std::string source = cat(kVariable, " in the CMake cache (from -D or a preset)");
     if (auto finding = lost(wanted, source, "")) return finding;
     // Before project(), a project says what it is. After it, the compiler was tested with other flags.
     const Strings more = without(requested_.arches, wanted);
@@ -167,9 +172,10 @@ class RequestCheck {
     }
     const Strings lacking = without(wanted, requested_.arches);
     if (lacking.empty()) return std::nullopt;
-    return about(kRequestLost, lacking,
-                 cat(archList(wanted), ", by a plain variable, which project() drops under policy CMP0126"),
-                 "add CACHE STRING \"\" to that set(), or require CMake 3.21 or later", line);
+    return about(
+        kRequestLost, lacking,
+        cat(archList(wanted), ", by a set() without CACHE, which project() discards (policy CMP0126)"),
+        "add CACHE STRING \"\" to that set()", line);
   }
 
   std::optional<Finding> ofToolchainFile() const {
@@ -226,12 +232,12 @@ class RequestCheck {
     for (const Call& call : requested_.askedByName ? std::vector<Call>() : ofTop_) {
       const Strings lacking = without(archesSetBy(call), requested_.arches);
       if (!call.afterProject || !call.onApple || !isWeakCacheEntry(call) || lacking.empty()) continue;
-      return about(
-          kSettingWithoutEffect, lacking,
-          cat(archList(archesSetBy(call)), ", by a set(... CACHE) that finds the entry which project() made"),
-          cat("move that line above project(); then delete ",
-              onDisk(joinPath(build_.binaryDirectory, "CMakeCache.txt")).display()),
-          call.where);
+      return about(kSettingWithoutEffect, lacking,
+                   cat(archList(archesSetBy(call)),
+                       ", by a set(... CACHE) after project(), which has already created that cache entry"),
+                   cat("move that line above project(); then delete ",
+                       onDisk(joinPath(build_.binaryDirectory, "CMakeCache.txt")).display()),
+                   call.where);
     }
     return std::nullopt;
   }

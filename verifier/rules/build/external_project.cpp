@@ -8,16 +8,21 @@
 namespace linkproof {
 namespace {
 
-constexpr Fault kExternalMayBeHostTool = {kArchNotPropagated, Severity::Warning,
-                                          "is an external project that was not built for {}"};
-constexpr Fault kExternalLosesArch = {kArchNotPropagated, Severity::Error,
-                                      "is an external project that was not built for {}"};
-constexpr Fault kExternalOfOtherArch = {kArchMismatch, Severity::Error,
-                                        "is an external project that was not built for {}"};
-constexpr Fault kExternalOfOtherPlatform = {kPlatformMismatch, Severity::Error,
-                                            "is an external project that was not built for {}"};
-constexpr Fault kExternalTooNew = {kMinOsTooNew, Severity::Error,
-                                   "is an external project that was not built for {}"};
+constexpr Fault kExternalMayBeHostTool = {
+    kArchNotPropagated, Severity::Warning,
+    "is an external project that is not built for {}, which the main project needs"};
+constexpr Fault kExternalLosesArch = {
+    kArchNotPropagated, Severity::Error,
+    "is an external project that is not built for {}, which the main project needs"};
+constexpr Fault kExternalOfOtherArch = {
+    kArchMismatch, Severity::Error,
+    "is an external project that is not built for {}, which the main project needs"};
+constexpr Fault kExternalOfOtherPlatform = {
+    kPlatformMismatch, Severity::Error,
+    "is an external project that is not built for {}, which the main project needs"};
+constexpr Fault kExternalTooNew = {
+    kMinOsTooNew, Severity::Error,
+    "is an external project that is not built for {}, which the main project needs"};
 
 bool serves(const Product& product, StringRef wanted) {
   return llvm::any_of(product.arches, [&](StringRef arch) { return archServes(arch, wanted); });
@@ -96,7 +101,7 @@ class ExternalCheck {
       finding.file = blamed.name;
       finding.details.push_back({"in", describe(project_)});
     }
-    finding.fix = rebuildAdvice(&blamed, what, !child.cache.empty());
+    finding.fix = rebuildAdvice(&blamed, what, "", !child.cache.empty());
     return finding;
   }
 
@@ -139,8 +144,8 @@ class ExternalCheck {
     if (lacksToolchain) addSetting(child, "CMAKE_TOOLCHAIN_FILE", build_.request.toolchainFile, finding);
     finding.details.push_back(found(first, archList(first.arches)));
     if (requested_.arches.size() > 1 && canonicalArch(given) == requested_.arches.front()) {
-      finding.fix =
-          cat("the list was split at its semicolon, and only its first item arrived: ", finding.fix);
+      finding.details.push_back(
+          {"cause", "the list was split at its semicolon, and only its first item arrived"});
     }
     report(std::move(finding));
   }

@@ -9,7 +9,7 @@ namespace linkproof {
 namespace {
 
 constexpr Fault kTunedForBuilder = {kArchMismatch, Severity::Warning,
-                                    "holds code for the very processor that built it"};
+                                    "was compiled with {}, so it may crash on other CPUs"};
 
 StringRef nativeFlagIn(const Strings& flags) {
   for (const StringRef text : flags) {
@@ -34,11 +34,11 @@ void checkTuning(const Verdict& verdict, Findings& findings) {
       StringRef flag = nativeFlagIn(target->flags);
       if (flag.empty() && target != owner) flag = nativeFlagIn(target->usageFlags);
       if (flag.empty() || !seen.insert(target).second) continue;
-      Finding finding = about(kTunedForBuilder, entry.place, "");
+      Finding finding = about(kTunedForBuilder, entry.place, "", {flag.str()});
+      finding.setting = "self-contained";
       finding.target = finding.library = target->name;
       finding.details = {{"found", cat(flag, " in ", describe(*target))}};
-      finding.fix = cat("remove ", flag, " from the options of ", target->name, ", which is defined at ",
-                        definitionOf(*target).display(), "; a user's processor may lack what it turns on");
+      finding.fix = cat("remove ", flag, " from the compile options of ", describe(*target));
       findings.push_back(std::move(finding));
     }
   }

@@ -6,8 +6,8 @@ namespace linkproof {
 const Rule kInputIncompatible = {
     .name = "input-incompatible",
     .severity = "error",
-    .meaning = "Two inputs of a link were compiled in ways that cannot be linked together.",
+    .meaning = "An input of a link was compiled with options that do not fit the output or the other inputs.",
     .example = "A static library that was compiled without `-fPIC` goes into a shared library.",
-    .fix = "Follow the finding's cause."};
+    .fix = "Compile that input again with the option that the finding names."};
 
 }  // namespace linkproof

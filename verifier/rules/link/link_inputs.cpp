@@ -12,15 +12,15 @@ namespace linkproof {
 namespace {
 
 constexpr Fault kInputOfOtherArch = {kArchMismatch, Severity::Error,
-                                     "links an input that is not built for {}"};
+                                     "links {}, which is built for {}, not {}"};
 constexpr Fault kInputOfOtherPlatform = {kPlatformMismatch, Severity::Error,
-                                         "links an input that is not built for {}"};
+                                         "links {}, which is built for {}, not {}"};
 
 class InputCheck {
  public:
-  InputCheck(const Link& link, const std::string& user, const Build* build, bool floorIsPromised,
+  InputCheck(const Link& link, const std::string& user, const Build* build, bool minimumIsPromised,
              Findings& findings)
-      : link_(link), user_(user), build_(build), floorIsPromised_(floorIsPromised), findings_(findings) {}
+      : link_(link), user_(user), build_(build), minimumIsPromised_(minimumIsPromised), findings_(findings) {}
 
   void check(const LinkInput& input, StringRef arch) {
     if (!input.onlyFor.empty() && input.onlyFor != arch) return;
@@ -39,10 +39,13 @@ class InputCheck {
     if (fit.otherSystem != nullptr) {
       add(kInputOfOtherPlatform, input, nullptr, arch, fit.otherSystem->systemName(), target.systemName());
     } else if (const Image* newest = fit.tooNew) {
-      const bool firm = floorIsPromised_ || (build_ != nullptr && isOfBuild(*build_, input.place.path));
+      const bool firm = minimumIsPromised_ || (build_ != nullptr && isOfBuild(*build_, input.place.path));
       Finding finding =
-          start(firm ? kTooNew : kPrebuiltTooNew, input, arch, {link_.line.minOs.str(), minOsOf(*newest)});
-      describeTooNew(*newest, input.place.display(), link_.line.minOs, build_, input.place.path, finding);
+          start({kMinOsTooNew, firm ? Severity::Error : Severity::Warning,
+                 "is built for {}, but links {}, which needs {}"},
+                input, arch,
+                {releaseFor(*newest, link_.line.minOs), fileName(input.place.path).str(), minOsOf(*newest)});
+      describeTooNew(*newest, input.place, link_.line.minOs, build_, finding);
       findings_.push_back(std::move(finding));
     }
   }
@@ -86,11 +89,16 @@ class InputCheck {
   void add(const Fault& fault, const LinkInput& input, const Image* member, StringRef arch, StringRef has,
            StringRef wanted) {
     const BuildTarget* owner = build_ != nullptr ? build_->ownerOf(input.place.path) : nullptr;
-    Finding finding = start(fault, input, arch, {wanted.str()});
+    const StringRef file = fileName(input.place.path);
+    Finding finding = start(
+        fault, input, arch,
+        {member != nullptr ? cat(file, "(", member->member, ")") : file.str(), has.str(), wanted.str()});
     const std::string what = describe(input.place, owner);
-    finding.details = {{"found", cat(member != nullptr ? cat("member ", member->member, " of ") : "", what,
-                                     ", built for ", has)}};
-    finding.fix = member != nullptr ? cat("build that member for ", wanted) : rebuildAdvice(owner, wanted);
+    finding.details = {{"found", cat(member != nullptr ? cat(member->member, " in ") : "", what)}};
+    finding.fix = member != nullptr ? cat("compile ", member->member, " for ", wanted)
+                                    : rebuildAdvice(owner, wanted, file);
+    finding.culprit = input.place.display();
+    if (owner != nullptr && owner->isCompiled()) finding.target = owner->name;
     finding.group =
         cat(user_, arch, owner != nullptr || member != nullptr ? what : parentPath(input.place.path).str());
     if (member != nullptr) finding.library = cat(finding.library, "(", member->member, ")");
@@ -100,16 +108,16 @@ class InputCheck {
   const Link& link_;
   const std::string& user_;
   const Build* build_;
-  bool floorIsPromised_;
+  bool minimumIsPromised_;
   Findings& findings_;
 };
 
 }  // namespace
 
 Findings checkLinkInputs(const Link& link, const std::string& user, const Build* build,
-                         bool floorIsPromised) {
+                         bool minimumIsPromised) {
   Findings findings;
-  InputCheck inputCheck(link, user, build, floorIsPromised, findings);
+  InputCheck inputCheck(link, user, build, minimumIsPromised, findings);
   for (const LinkInput& input : link.inputs) {
     if (!input.file->ok()) findings.push_back(unreadableFile(input.place, input.file->problem));
     for (const std::string& arch : link.arches) inputCheck.check(input, arch);

@@ -8,8 +8,9 @@
 namespace linkproof {
 
 /// `user` names what is being linked. `build` may be null. Too new a prebuilt library is a warning,
-/// as it is for ld64, because the user's system may bring its own copy; but not if the floor is promised.
+/// as it is for ld64, because the user's system may bring its own copy; but not if the minimum version is
+/// promised.
 Findings checkLinkInputs(const Link& link, const std::string& user, const Build* build,
-                         bool floorIsPromised = false);
+                         bool minimumIsPromised = false);
 
 }  // namespace linkproof

@@ -1,4 +1,5 @@
-// A run path into the builder's disk works there, and on a user's machine finds nothing or a stranger's file.
+// A run path into the build machine's disk works there, and on a user's machine finds nothing or a stranger's
+// file.
 #include "rules/rules.h"
 #include "target/system_libraries.h"
 
@@ -6,7 +7,7 @@ namespace linkproof {
 namespace {
 
 constexpr Fault kBuildersRunPath = {kAbsoluteRpath, Severity::Warning,
-                                    "searches a directory of the machine that built it"};
+                                    "has the run path \"{}\", a directory of the build machine"};
 
 void checkRunPaths(const Verdict& verdict, Findings& findings) {
   const Layers& layers = verdict.deployment.layers;
@@ -20,11 +21,13 @@ void checkRunPaths(const Verdict& verdict, Findings& findings) {
         continue;
       if (verdict.deployment.build != nullptr && isWithin(path, verdict.deployment.build->binaryDirectory))
         continue;
-      Finding finding = verdict.about(kBuildersRunPath, *node);
+      Finding finding = verdict.about(kBuildersRunPath, *node, {path.str()});
       finding.library = path;
-      finding.details = {{"rpath", path.str()}};
+      finding.details = {
+          {"cause", "on a user's machine that directory is missing, or holds other libraries"}};
       finding.fix = cat("remove that run path, or make it relative to ",
-                        node->image->format == Format::MachO ? "@loader_path" : "$ORIGIN");
+                        node->image->format == Format::MachO ? "@loader_path" : "$ORIGIN",
+                        " (INSTALL_RPATH in CMake, or -Wl,-rpath when linking)");
       finding.group = finding.fix;
       findings.push_back(std::move(finding));
     }
@@ -37,8 +40,8 @@ const Rule kAbsoluteRpath = {
     .name = "absolute-rpath",
     .severity = "warning",
     .meaning =
-        "What should be self-contained searches a directory of the machine that built it. Or an installed "
-        "file searches the build tree.",
+        "A file that you ship or install has a run path (rpath) to a directory of the build machine. On a "
+        "user's machine that directory is missing, or holds other libraries.",
     .example = "A Node module keeps the run path `/Users/runner/work/lib`.",
     .fix = "Remove the run path, or make it relative to `@loader_path` or `$ORIGIN`.",
     .check = checkRunPaths};

@@ -7,19 +7,23 @@
 namespace linkproof {
 namespace {
 
-constexpr Fault kStrayMember = {kArchMismatch, Severity::Error, "has a member for another architecture"};
-constexpr Fault kHostOfOtherPlatform = {kPlatformMismatch, Severity::Error, "cannot be loaded by its host"};
-constexpr Fault kHostOfOtherArch = {kArchMismatch, Severity::Error, "cannot be loaded by its host"};
+constexpr Fault kStrayMember = {kArchMismatch, Severity::Error,
+                                "contains the object file {}, which is built for {}, not {}"};
+constexpr Fault kHostOfOtherPlatform = {kPlatformMismatch, Severity::Error,
+                                        "cannot be loaded by its host {}, which is built for {}"};
+constexpr Fault kHostOfOtherArch = {kArchMismatch, Severity::Error,
+                                    "cannot be loaded by its host {}, which is built for {}"};
 
 void checkMembers(const Verdict& verdict, const DeployedFile& entry, StringRef arch, Findings& findings) {
   const BuildTarget* owner = verdict.deployment.ownerOf(entry.place);
   for (const Image* member :
        membersWithout(entry.file->binary, arch, owner != nullptr && owner->isCompiled())) {
-    Finding finding = about(kStrayMember, entry.place, arch);
+    Finding finding =
+        about(kStrayMember, entry.place, arch, {std::string(member->member), member->arch.str(), arch.str()});
     finding.library = member->member;
-    finding.details = {{"found", cat(member->member, " is ", member->arch)}};
-    finding.fix = cat("build that member for ", arch,
-                      "; an assembler or a custom command may not be given the architecture");
+    finding.fix =
+        cat("compile ", member->member, " for ", arch,
+            "; if an assembler or a custom command makes it, pass the architecture to that command");
     finding.group = cat(finding.file, arch);
     findings.push_back(std::move(finding));
   }
@@ -52,11 +56,15 @@ void checkHosts(const Verdict& verdict, Findings& findings) {
           })) {
         continue;
       }
-      Finding finding = verdict.about(
-          binary.slice(root.image->arch) != nullptr ? kHostOfOtherPlatform : kHostOfOtherArch, root);
+      const Image* slice = binary.slice(root.image->arch);
+      const std::string hostIsFor = slice != nullptr ? slice->systemName().str() : archList(binary.arches());
+      const StringRef ownIsFor = slice != nullptr ? root.image->systemName() : root.image->arch;
+      Finding finding = verdict.about(slice != nullptr ? kHostOfOtherPlatform : kHostOfOtherArch, root,
+                                      {host.display(), hostIsFor});
       finding.library = host.display();
-      finding.details = {{"found", cat(host.display(), " is ", archList(binary.arches()))}};
-      finding.fix = "name a host that is built for the target, or name its kind, such as python";
+      finding.fix =
+          cat("build this file for ", hostIsFor, "; or, if ", ownIsFor, " is right, name a host for ",
+              ownIsFor, " (or only its kind, such as python) with --host");
       findings.push_back(std::move(finding));
     }
   }
@@ -80,12 +88,14 @@ void checkMembersAndHosts(const Verdict& verdict, Findings& findings) {
 const Rule kArchMismatch = {
     .name = "arch-mismatch",
     .severity = "error; warning for a delay-loaded DLL; warning for -march=native in a self-contained target",
-    .meaning = "A library, link input or archive member lacks the slice that its user needs.",
+    .meaning =
+        "A library, an object file or a member of a static library is built for a different CPU architecture "
+        "than the file that uses it.",
     .example =
         "An arm64 extension links a dylib that an autotools project built for the x86_64 build machine.",
     .fix =
-        "Build the dependency for that architecture. `linkproof_forward_toolchain` gives an external project "
-        "what it needs.",
+        "Build the dependency for the same architecture. For an external project, pass it the arguments from "
+        "`linkproof_forward_toolchain`.",
     .check = checkMembersAndHosts};
 
 }  // namespace linkproof

@@ -11,10 +11,11 @@
 namespace linkproof {
 namespace {
 
-constexpr Fault kFlagTwice = {kDuplicateDefinition, Severity::Error,
-                              "will abort at start: a flag is registered twice"};
+constexpr Fault kFlagTwice = {
+    kDuplicateDefinition, Severity::Error,
+    "will abort the program at start: it registers the gflags flag {}, and so does {}"};
 constexpr Fault kGlobalTwice = {kDuplicateDefinition, Severity::Warning,
-                                "defines a global that another loaded image defines too"};
+                                "defines the global variable {}, and so does {} in the same process"};
 
 bool isRegisterer(StringRef symbol) {
   symbol = symbol.substr(symbol.starts_with("__") ? 1 : 0);
@@ -89,14 +90,20 @@ std::optional<Finding> duplicate(const Verdict& verdict, StringRef name, const H
       first.node->image->kind == ImageKind::Executable || first.node->system || second.node->system;
   if (!aborts && (deliberate || !first.node->image->exports(name) || !second.node->image->exports(name)))
     return std::nullopt;
-  Finding finding = verdict.about(aborts ? kFlagTwice : kGlobalTwice, *second.node);
+  const std::string symbol = sourceName(second.node->image->format, name);
+  const std::string other = verdict.deployment.placeOf(*first.node).display();
+  Finding finding = verdict.about(aborts ? kFlagTwice : kGlobalTwice, *second.node, {symbol, other});
   finding.rawSymbol = name;
-  finding.symbol = sourceName(second.node->image->format, name);
-  finding.library = verdict.deployment.placeOf(*first.node).display();
-  finding.details = {{"twice", finding.symbol}, {"also", finding.library}};
+  finding.symbol = symbol;
+  finding.library = other;
+  finding.culprit = cat(other, " and ", finding.file);
+  if (!aborts)
+    finding.details = {
+        {"cause",
+         "the variable may be constructed and destroyed twice, or each library may use its own copy"}};
   finding.fix =
-      "link the object or static library that defines it into one shared library only, and link the other to "
-      "that";
+      "link the source file or static library that defines it into only one shared library, and link the "
+      "other file to that library";
   finding.group = aborts ? cat(finding.file, finding.library) : "duplicates";
   return finding;
 }
@@ -167,13 +174,13 @@ void checkDefinitions(const Verdict& verdict, Findings& findings) {
 const Rule kDuplicateDefinition = {
     .name = "duplicate-definition",
     .severity =
-        "warning; error in a failed link, and for a second flag of one name, OpenMP runtime, Python or "
-        "release of a library",
+        "warning; error in a failed link, and for a second gflags flag of one name, a second OpenMP runtime, "
+        "a second Python or a second version of a library",
     .meaning =
-        "One global, one runtime or one library is in a process twice; or two inputs of a link define one "
-        "symbol.",
+        "The same global variable, runtime or library is in one process twice. Or two inputs of a link "
+        "define the same symbol.",
     .example = "Static gflags is linked into two shared libraries, and the program aborts at start.",
-    .fix = "Put the definition into one shared library, and link the other to it.",
+    .fix = "Put the definition into one shared library, and link the other files to that library.",
     .check = checkDefinitions};
 
 }  // namespace linkproof

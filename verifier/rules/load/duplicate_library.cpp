@@ -25,11 +25,13 @@ void checkUser(const Verdict& verdict, const LoadResult& process, const Node& us
   Finding finding = verdict.about(kWrongRelease, user, {linked.image->id.str(), first.image->id.str()});
   finding.library = linked.image->id;
   llvm::sort(taken);
-  finding.details = {
-      {"needs", abridged(taken)},
-      {"also", cat(verdict.deployment.placeOf(first).display(), ", which ",
-                   fileName(process.nodes[first.loadedBy.value_or(0)].place.path), " loads first")}};
-  finding.fix = "link everything in the process against one release of that library";
+  const StringRef loader = fileName(process.nodes[first.loadedBy.value_or(0)].place.path);
+  finding.details = {{"needs", abridged(taken)},
+                     {"cause", cat(loader, " loads ", verdict.deployment.placeOf(first).display(),
+                                   " first, and both versions export the same names")}};
+  finding.culprit =
+      cat(verdict.deployment.placeOf(first).display(), " and ", verdict.deployment.placeOf(linked).display());
+  finding.fix = cat("link this file and ", loader, " against the same version of that library");
   findings.push_back(std::move(finding));
 }
 

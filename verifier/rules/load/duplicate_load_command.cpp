@@ -5,10 +5,11 @@
 namespace linkproof {
 namespace {
 
-constexpr Fault kCommandRefused = {kDuplicateLoadCommand, Severity::Error, "is refused by {}"};
+constexpr Fault kCommandRefused = {kDuplicateLoadCommand, Severity::Error,
+                                   "lists the {} \"{}\" twice, so it is refused by {}"};
 constexpr Fault kCommandRepeated = {
     kDuplicateLoadCommand, Severity::Warning,
-    "loads today, but may stop loading when it is built with SDK {} or later"};
+    "lists the {} \"{}\" twice: it loads today, but may stop loading when it is built with SDK {} or later"};
 
 void checkLoadCommands(const Verdict& verdict, Findings& findings) {
   for (const auto& [process, node] : verdict.ownImages) {
@@ -23,19 +24,19 @@ void checkLoadCommands(const Verdict& verdict, Findings& findings) {
       });
       if (!refusers && (byLld || !command.compared)) continue;
       Finding finding =
-          refusers ? verdict.about(kCommandRefused, *node, {refusers->describe(image)})
-                   : verdict.about(kCommandRepeated, *node, {firstCheckedSdk(image, command.check).str()});
+          verdict.about(refusers ? kCommandRefused : kCommandRepeated, *node,
+                        {runPath ? "run path" : "library", command.path.str(),
+                         refusers ? refusers->describe(image) : firstCheckedSdk(image, command.check).str()});
       finding.aspect = runPath ? "LC_RPATH" : "LC_LOAD_DYLIB";
       finding.library = command.path;
-      finding.details = {{"twice", cat(finding.aspect, " ", command.path)}};
+      finding.details = {{"found", cat("two ", finding.aspect, " commands with that path")}};
       if (refusers)
-        finding.details.push_back({"found", statesNoSdk(image)
-                                                ? kNoSdk.str()
-                                                : cat("it is built with SDK ", image.macho.sdk.str())});
-      finding.fix = runPath ? "pass that -rpath once, or remove one with install_name_tool -delete_rpath"
+        finding.details.push_back(
+            {"", statesNoSdk(image) ? kNoSdk.str() : cat("it is built with SDK ", image.macho.sdk.str())});
+      finding.fix = runPath ? "pass that -rpath to the linker only once"
                     : byLld ? "link it with Apple's ld, because lld names a re-exported library twice"
-                            : "link that library once";
-      finding.group = cat(finding.headline, finding.fix);
+                            : "link that library only once";
+      finding.group = cat(refusers ? refusers->describe(image) : "", finding.fix);
       findings.push_back(std::move(finding));
     }
   }
@@ -45,14 +46,14 @@ void checkLoadCommands(const Verdict& verdict, Findings& findings) {
 
 const Rule kDuplicateLoadCommand = {
     .name = "duplicate-load-command",
-    .severity = "error if a release of dyld refuses it; warning if its SDK is too old for that",
+    .severity = "error if a release of macOS refuses the file; warning if the file's SDK is too old for that",
     .meaning =
-        "An `LC_RPATH` or a dylib appears twice. macOS 15.4 to 15.7 refuse a library with a repeated dylib "
-        "from "
-        "SDK 15.0, and with a repeated run path from SDK 15.4. Later releases refuse any file with either "
-        "from SDK 26. A file whose SDK is 0.0, as GCC can write it, counts as one of the newest.",
+        "A Mach-O file lists the same run path (`LC_RPATH`) or library twice. macOS 15.4 to 15.7 refuse a "
+        "library that repeats a library if it is built with SDK 15.0 or later, and one that repeats a run "
+        "path if it is built with SDK 15.4 or later. Later releases refuse any file that repeats either, if "
+        "it is built with SDK 26 or later. GCC can write the SDK version 0.0, which counts as the newest.",
     .example = "Both the toolchain's flags and the project's add the same `-rpath`.",
-    .fix = "Pass it once.",
+    .fix = "Pass the run path or the library to the linker only once.",
     .check = checkLoadCommands};
 
 }  // namespace linkproof

@@ -6,9 +6,10 @@ namespace linkproof {
 namespace {
 
 constexpr Fault kOpenMpShadowed = {kDuplicateDefinition, Severity::Warning,
-                                   "is a second OpenMP runtime in one process, which aborts if both start"};
-constexpr Fault kOpenMpTwice = {kDuplicateDefinition, Severity::Error,
-                                "is a second OpenMP runtime in one process, which then aborts"};
+                                   "is a second OpenMP runtime beside {}: the process aborts if both start"};
+constexpr Fault kOpenMpTwice = {
+    kDuplicateDefinition, Severity::Error,
+    "is a second OpenMP runtime beside {}: the process will abort with \"OMP: Error #15\""};
 
 bool isRuntime(const Node& node) {
   const Image& image = *node.image;
@@ -20,10 +21,11 @@ bool isRuntime(const Node& node) {
 }
 
 Finding twice(const Verdict& verdict, const Fault& fault, const Node& first, const Node& second) {
-  Finding finding = verdict.about(fault, second);
-  finding.library = verdict.deployment.placeOf(first).display();
-  finding.details = {{"also", finding.library}};
-  finding.fix = "link every library against one OpenMP runtime, and ship only that";
+  const std::string other = verdict.deployment.placeOf(first).display();
+  Finding finding = verdict.about(fault, second, {other});
+  finding.library = other;
+  finding.culprit = cat(other, " and ", finding.file);
+  finding.fix = "link every library against the same OpenMP runtime, and ship only that one";
   return finding;
 }
 

@@ -10,11 +10,10 @@ constexpr Fault kStackOfModule = {
     "asks for an executable stack, so glibc 2.41 and later refuse to dlopen it"};
 constexpr Fault kStackOfLibrary = {
     kExecutableStack, Severity::Warning,
-    "asks for an executable stack, which from glibc 2.41 works only if a program links it"};
+    "asks for an executable stack: a program can link it, but glibc 2.41 and later refuse to dlopen it"};
 
 Strings objectsToBlame(const Verdict& verdict, const Place& place) {
   Strings names;
-
   for (const std::string& path : verdict.deployment.linkInputsOf(place)) {
     for (const Image& image : verdict.store().open(onDisk(path)).binary.images) {
       if (image.kind == ImageKind::Object && image.elf.executableStack)
@@ -36,7 +35,8 @@ void checkStacks(const Verdict& verdict, Findings& findings) {
         inModule || verdict.deployment.layers.isShipped() ? kStackOfModule : kStackOfLibrary, *node);
     const Strings objects = objectsToBlame(verdict, verdict.deployment.placeOf(*node));
     if (!objects.empty()) finding.details = {{"from", abridged(objects)}};
-    finding.fix = "give each assembly file a .note.GNU-stack section, or link with -Wl,-z,noexecstack";
+    finding.details.push_back({"cause", "usually an assembly file that has no .note.GNU-stack section"});
+    finding.fix = "link it with -Wl,-z,noexecstack";
     if (objects.empty()) finding.group = "stack";
     findings.push_back(std::move(finding));
   }
@@ -46,10 +46,10 @@ void checkStacks(const Verdict& verdict, Findings& findings) {
 
 const Rule kExecutableStack = {
     .name = "executable-stack",
-    .severity = "error for a module or in a package; warning otherwise",
+    .severity = "error for a plugin or in a package; warning otherwise",
     .meaning = "A library asks for an executable stack, so glibc 2.41 and later refuse to `dlopen` it.",
     .example = "One assembly file has no `.note.GNU-stack` section.",
-    .fix = "Add the section, or link with `-Wl,-z,noexecstack`.",
+    .fix = "Link with `-Wl,-z,noexecstack`, or add that section to the assembly file.",
     .check = checkStacks};
 
 }  // namespace linkproof

@@ -5,9 +5,11 @@
 namespace linkproof {
 namespace {
 
-constexpr Fault kUnopened = {kFileUnreadable, Severity::Unverified, "was not checked"};
+constexpr Fault kUnopened = {kFileUnreadable, Severity::Unverified,
+                             "was not checked, because it could not be read"};
 
-constexpr Fault kNoModule = {kFileUnreadable, Severity::Error, "has a module's name, and cannot be loaded"};
+constexpr Fault kNoModule = {kFileUnreadable, Severity::Error,
+                             "is named as a module, but is not a shared library that can be loaded"};
 
 void checkModules(const Verdict& verdict, Findings& findings) {
   for (const Place& place : verdict.deployment.modules) {
@@ -17,12 +19,12 @@ void checkModules(const Verdict& verdict, Findings& findings) {
       continue;
     Finding finding = about(kNoModule, place, "");
     const bool isDebugFile = file.binary.holds(ImageKind::Inert);
-    finding.details = {
-        {"cause", isDebugFile ? "it holds no code for this loader; it may be only debug information"
-                  : file.ok() ? "it is an input for a linker, not a shared library"
-                  : file.state == File::State::Absent ? "it is a link, which the installer leaves out"
-                                                      : file.problem}};
-    finding.fix = "pack the module as the linker wrote it: the file itself, and not a symlink to it";
+    finding.details = {{"cause", isDebugFile ? "it has no code; it may be only debug information"
+                                 : file.ok() ? "it is an object file or a static library"
+                                 : file.state == File::State::Absent
+                                     ? "it is a symlink, which the installer leaves out"
+                                     : file.problem}};
+    finding.fix = "put the shared library that the linker wrote into the package under this name";
     findings.push_back(std::move(finding));
   }
 }
@@ -37,8 +39,8 @@ void checkReadable(const Verdict& verdict, Findings& findings) {
     Finding finding = about(kUnopened, place, "");
     finding.details = {{"cause", problem}};
     finding.fix = verdict.deployment.build == nullptr
-                      ? "make it readable, or name it by itself"
-                      : "give the binary that is shipped to linkproof_add_test(PATHS)";
+                      ? "if it should be checked, repair the file or its permissions"
+                      : "to check the file that you ship, pass its path to linkproof_add_test(PATHS)";
     finding.group = problem;
     findings.push_back(std::move(finding));
   }
@@ -53,7 +55,8 @@ void checkReadable(const Verdict& verdict, Findings& findings) {
 const Rule kFileUnreadable = {
     .name = "file-unreadable",
     .severity = "error",
-    .meaning = "A file met on the way starts as a binary and is cut short or corrupt.",
+    .meaning =
+        "A binary is truncated or corrupt, or a file that is named as a module is not a shared library.",
     .example = "A copy was interrupted, and a library ends inside its first segment.",
     .fix = "Build, copy or download it again.",
     .check = checkReadable};

@@ -1,12 +1,16 @@
-// A module was built against another release of its host than those that it claims.
+// A module was built against another release of its host than those that it should run in.
+#include "image/demangle.h"
+#include "rules/load/min_os_too_new.h"
+#include "rules/phrases.h"
 #include "rules/rules.h"
 #include "target/host_api.h"
 
 namespace linkproof {
 namespace {
 
-constexpr Fault kHostLacksName = {kHostApiUnavailable, Severity::Error, "will not load in {}"};
-constexpr Fault kHostLacksDll = {kHostApiUnavailable, Severity::Error, "loads only in {}"};
+constexpr Fault kHostLacksName = {kHostApiUnavailable, Severity::Error,
+                                  "will not load in {}: it uses {}, which {}"};
+constexpr Fault kHostLacksDll = {kHostApiUnavailable, Severity::Error, "links {}, so it loads only in {}"};
 
 const HostKind& hostOf(Runtime runtime) {
   return *llvm::find_if(hostKinds(), [&](const HostKind& kind) { return kind.runtime == runtime; });
@@ -19,7 +23,7 @@ std::string describeClaim(Runtime runtime, const Claim& claim) {
              last == first ? ""
              : last        ? cat(" to ", releaseNumber(runtime, last))
                            : " and later",
-             claim.stableAbi ? ", by the stable ABI" : "");
+             claim.stableAbi ? ", through the stable ABI (abi3)" : "");
 }
 
 /// What the tables know of a name, and what follows for its user.
@@ -31,24 +35,33 @@ std::pair<std::string, std::string> historyAndFix(const UnboundImport& unbound, 
   std::set_difference(api.releases().begin(), api.releases().end(), lacking.begin(), lacking.end(),
                       std::back_inserter(having));
   const auto later = llvm::upper_bound(having, lacks);
-  const std::string rebuild = claim.stableAbi
-                                  ? cat("compile with -DPy_LIMITED_API=0x03",
-                                        llvm::utohexstr(lacks.parts[1], false, 2), "0000 and do without it")
-                                  : cat("build it against the headers of ", describeRelease(runtime, lacks),
-                                        ", and do without it there");
+  const std::string stop = cat("stop using ", sourceName(unbound.user().image->format, unbound.import->name));
+  const std::string rebuild =
+      claim.stableAbi && !claim.releases.first ? cat(stop, ", and define Py_LIMITED_API when you compile")
+      : claim.stableAbi                        ? cat(stop, ", and compile with -DPy_LIMITED_API=0x03",
+                                                     llvm::utohexstr(lacks.parts[1], false, 2), "0000")
+                        : cat(stop, ", and compile with the headers of ", describeRelease(runtime, lacks));
   if (later != having.end()) {
     const std::string release = describeRelease(runtime, *later);
-    return {cat(claim.stableAbi ? "the stable ABI has it from " : "it came with ", release),
-            cat(rebuild, "; or claim only ", release, " and later")};
+    return {cat(claim.stableAbi ? "is in the stable ABI only from " : "was added in ", release),
+            cat(rebuild, "; or ", kRaiseMinimum, " to ", release)};
   }
-  if (!having.empty())
-    return {cat("the last to have it is ", describeRelease(runtime, having.back())), rebuild};
+  if (!having.empty()) return {cat("was removed after ", describeRelease(runtime, having.back())), rebuild};
   if (claim.stableAbi)
-    return {"it is no part of the stable ABI",
-            cat(rebuild, "; or build one module for each Python, without abi3")};
-  return {cat("no release up to ", describeRelease(runtime, api.releases().back()), " has it",
-              claim.freeThreaded ? " without the GIL" : ""),
+    return {"is not part of the stable ABI",
+            cat(rebuild, "; or build one module for each Python version, without abi3")};
+  return {cat("no version up to ", describeRelease(runtime, api.releases().back()), " exports",
+              claim.freeThreaded ? " in its free-threaded build" : ""),
           rebuild};
+}
+
+void addClaim(const Deployment& deployment, Runtime runtime, const Claim& claim, Finding& finding) {
+  finding.details.push_back({"for", describeClaim(runtime, claim)});
+  const bool byName = claim.releases.last && !deployment.system.promised.contains(runtime);
+  if (!byName && nameMinimumVersion(deployment, runtime, claim.releases.first, finding)) return;
+  finding.details.push_back({"asked", deployment.build != nullptr
+                                          ? "by the module's name, or the headers that CMake found"
+                                          : "by the module's file name or entry point"});
 }
 
 void checkHostApi(const Verdict& verdict, Findings& findings) {
@@ -56,15 +69,16 @@ void checkHostApi(const Verdict& verdict, Findings& findings) {
     if (unbound.status != ImportStatus::HostLacks || unbound.behindMissingLibrary) continue;
     const Runtime runtime = unbound.release.runtime;
     const Claim& claim = unbound.process->target.releases.at(runtime);
-    Finding finding = verdict.about(
-        kHostLacksName, unbound,
-        {claim.stableAbi ? "every Python that it claims" : describeRelease(runtime, unbound.release.number)});
     auto [history, fix] = historyAndFix(unbound, claim);
-    finding.details = {
-        {"needs", finding.symbol}, {"claims", describeClaim(runtime, claim)}, {"cause", history}};
+    const std::string host = claim.stableAbi ? "every Python that it is meant for"
+                                             : describeRelease(runtime, unbound.release.number);
+    Finding finding =
+        verdict.about(kHostLacksName, unbound,
+                      {host, sourceName(unbound.user().image->format, unbound.import->name), history});
+    finding.details = {{"needs", finding.symbol}};
     finding.fix = std::move(fix);
-    finding.group = cat(finding.headline, history);
-
+    finding.group = cat(host, history);
+    addClaim(verdict.deployment, runtime, claim, finding);
     findings.push_back(std::move(finding));
   }
   for (const LoadResult& process : verdict.processes) {
@@ -72,12 +86,13 @@ void checkHostApi(const Verdict& verdict, Findings& findings) {
       if (!version.empty()) continue;
       const Claim& claim = process.target.releases.at(release.runtime);
       Finding finding = verdict.about(kHostLacksDll, process.nodes[index],
-                                      {describeRelease(release.runtime, release.number)});
+                                      {library, describeRelease(release.runtime, release.number)});
       finding.library = finding.group = library;
-      finding.details = {{"needs", library}, {"claims", describeClaim(release.runtime, claim)}};
-      finding.fix = claim.stableAbi
-                        ? "define Py_LIMITED_API, and link python3.lib in place of one release's library"
-                        : "build it with the Python that it claims";
+      finding.details = {{"needs", library}};
+      finding.fix = claim.stableAbi ? cat("define Py_LIMITED_API, and link python3.lib instead of ",
+                                          fileStem(library), ".lib")
+                                    : cat("build it with ", describeClaim(release.runtime, claim));
+      addClaim(verdict.deployment, release.runtime, claim, finding);
       findings.push_back(std::move(finding));
     }
   }
@@ -89,12 +104,12 @@ const Rule kHostApiUnavailable = {
     .name = "host-api-unavailable",
     .severity = "error",
     .meaning =
-        "A module imports what its host lacks in a release that it claims, or what Python's stable ABI does "
-        "not promise there.",
-    .example = "A `cp38-abi3` wheel calls `PyType_GetName`, which came with Python 3.11.",
+        "A Python or Node module uses a function that is missing from a version of Python or Node that it "
+        "should run in. For an `abi3` module, the function must be in the stable ABI of that version.",
+    .example = "A `cp38-abi3` wheel calls `PyType_GetName`, which was added in Python 3.11.",
     .fix =
-        "Build against the oldest release that it claims, with `Py_LIMITED_API` set to that for `abi3`; or "
-        "claim less.",
+        "Compile with the headers of the oldest version that you support, and for `abi3` set "
+        "`Py_LIMITED_API` to that version. Or raise the minimum version.",
     .check = checkHostApi};
 
 }  // namespace linkproof

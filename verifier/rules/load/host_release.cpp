@@ -63,8 +63,10 @@ void checkHostRelease(const Verdict& verdict, Findings& findings) {
       const std::string wanted = describeBuild(kind->runtime, *host);
       Finding finding = verdict.about(kForOtherRelease, root, {describeBuild(kind->runtime, *own), wanted});
       finding.aspect = "release";
-      finding.fix = finding.group = cat("build it against the headers of ", wanted,
-                                        own->stableAbi ? ", and give it a suffix of that Python" : "");
+      if (verdict.deployment.system.stated.contains(kind->runtime)) finding.setting = "runs-on";
+      finding.fix = finding.group =
+          cat("compile it with the headers of ", wanted,
+              own->stableAbi ? ", and give its file name a suffix that this Python looks for" : "");
       findings.push_back(std::move(finding));
     }
   }

@@ -11,10 +11,13 @@
 namespace linkproof {
 namespace {
 
-constexpr StringRef kFailsLate = "will fail at its first call into a delay-loaded DLL";
 constexpr Fault kLibraryUnseen = {kLibraryNotFound, Severity::Unverified,
-                                  "needs a library that could not be checked"};
-constexpr Fault kInterpreterMissing = {kLibraryNotFound, Severity::Error, "will not start"};
+                                  "needs {}, which could not be checked: {}"};
+constexpr Fault kInterpreterMissing = {
+    kLibraryNotFound, Severity::Error,
+    "will not start: its dynamic loader \"{}\" is not on the target system"};
+constexpr Fault kLibraryWithoutCode = {kLoadRefused, Severity::Error,
+                                       "will not load: its library {} is {}, and has no code"};
 
 using Outcome = Attempt::Outcome;
 
@@ -35,7 +38,7 @@ void listSearch(Format format, const Edge& edge, Finding& finding) {
       const StringRef obstacle = describe(folded.tree->status(candidate.place.path).obstacle, "");
       add(cat(folded.display(), " (", candidate.how, obstacle.empty() ? "" : "; ", obstacle,
               outcome == Outcome::NoLibrary ? "; not a shared library" : "",
-              candidate.miscased ? "; it is there in another case" : "", ")"));
+              candidate.miscased ? "; the name there differs in upper and lower case" : "", ")"));
     }
   }
   if (places.size() > kShown) {
@@ -44,8 +47,8 @@ void listSearch(Format format, const Edge& edge, Finding& finding) {
   }
   if (system) places.emplace_back("the system's library directories");
   if (places.empty())
-    places.emplace_back(format == Format::MachO ? "nowhere: no LC_RPATH applies"
-                                                : "nowhere: no run path applies");
+    places.emplace_back(format == Format::MachO ? "nowhere: it has no run path (LC_RPATH)"
+                                                : "nowhere: it has no run path");
   for (const std::string& place : places)
     finding.details.push_back({&place == places.data() ? "looked" : "", place});
 }
@@ -70,12 +73,13 @@ std::string searchAdvice(const Verdict& verdict, const LoadResult& process, cons
     const Place& place = attempt.candidate.place;
     if (attempt.candidate.route != Route::System &&
         place.tree->status(place.path).obstacle == Obstacle::Permission)
-      return cat("let this user enter each directory on the way to ", place.display());
+      return cat("give this user permission to enter each directory on the way to ", place.display());
   }
   if (const Member* link = lostLink(verdict.deployment.package, edge))
-    return cat("pack the library itself as ", link->name, ": the installer does not make links");
+    return cat("put the library itself into the package as ", link->name,
+               ": that is a link now, and the installer does not create links");
   if (const Attempt* blocker = edge.attemptWith(Outcome::NoLibrary); blocker != nullptr) {
-    return cat("replace or remove ", blocker->candidate.place.display());
+    return cat("replace ", blocker->candidate.place.display(), " with the shared library, or remove it");
   }
   const DeployedFile* present = verdict.deployment.findLibrary(*user.image, edge.name);
   if (present != nullptr && !verdict.store().open(present->place.parent() / fileName(edge.name)).ok() &&
@@ -85,11 +89,11 @@ std::string searchAdvice(const Verdict& verdict, const LoadResult& process, cons
   }
   if (format == Format::Pe && isDebugRuntime(edge.name)) return kShipReleaseBuild.str();
   if (format == Format::Pe)
-    return cat("put the DLL beside ", fileName(process.root().place.path), kIfProvided);
+    return cat("put the DLL beside ", fileName(process.root().place.path), ifProvided(edge.name));
   const StringRef origin = format == Format::MachO ? "@loader_path" : "$ORIGIN";
   if (format == Format::MachO && !StringRef(edge.name).starts_with("@rpath/")) {
-    return cat("put the library at that path, or link it with the install name @rpath/", fileName(edge.name),
-               " and add a run path");
+    return cat("give the library the install name @rpath/", fileName(edge.name),
+               ", and link this file again with a run path to the library's directory");
   }
   if (present != nullptr && present->place.tree == verdict.deployment.placeOf(user).tree) {
     // What follows @rpath may have directories of its own, as a framework's name does.
@@ -99,24 +103,24 @@ std::string searchAdvice(const Verdict& verdict, const LoadResult& process, cons
     return runPathAdvice(runPathBetween(format, verdict.deployment.placeOf(user).path, library));
   }
   if (format == Format::Elf && user.loadedBy && process.nodes[*user.loadedBy].image->elf.runpaths) {
-    return "install the library, or give this file a run path to it: the DT_RUNPATH of what loads it is not "
-           "inherited";
+    return "install the library, and add its directory to this file's own run path: the DT_RUNPATH of the "
+           "file that loads it does not apply";
   }
-  return cat("install the library, or add a run path to it, relative to ", origin,
-             " (INSTALL_RPATH in CMake)", kIfProvided);
+  return cat("install the library, and add its directory to this file's run path, relative to ", origin,
+             ifProvided(edge.name));
 }
 
 void describeLimit(const LoadResult& process, const Edge& edge, Finding& finding) {
   std::string limit;
   if (edge.name.size() > limits::kPathBytes) {
-    limit = cat("its name is past the limit of ", limits::kPathBytes, " bytes");
+    limit = cat("its name is longer than LinkProof's limit of ", limits::kPathBytes, " bytes");
     finding.fix = "give the library a shorter name, and link it again";
   } else if (process.nodes.size() >= limits::kGraphImages) {
-    limit = cat("the process is at the limit of ", limits::kGraphImages, " images");
+    limit = cat("the process is at LinkProof's limit of ", limits::kGraphImages, " libraries");
     finding.fix = "check fewer libraries at once";
   } else {
     limit = cat("the search is at the limit of ", limits::kSearchedPlaces, " places");
-    finding.fix = "fix the other libraries that are not found, or remove the run paths that lead to none";
+    finding.fix = "fix the other libraries that are not found, or remove the run paths that are not used";
     finding.group = limit;
   }
   finding.details.push_back({"looked", cat("nowhere: ", limit)});
@@ -127,14 +131,23 @@ const Attempt* misfitAttempt(const Edge& edge) {
   return wrong != nullptr ? wrong : edge.attemptWith(Outcome::WrongPlatform);
 }
 
-void describeMisfit(const Verdict& verdict, const Node& user, const Attempt& wrong, Finding& finding) {
-  const bool arch = wrong.outcome == Outcome::WrongArch;
+/// "x86_64, not arm64".
+std::string misfitOf(const Node& user, const Attempt& wrong) {
   const Binary& binary = wrong.file->binary;
-  const BuildTarget* owner = verdict.deployment.ownerOf(wrong.candidate.place);
-  finding.details.push_back(
-      {"found", cat(describe(wrong.candidate.place, owner), ", built for ",
-                    arch ? archList(binary.arches()) : binary.images.front().systemName().str())});
-  finding.fix = rebuildAdvice(owner, arch ? user.image->arch : user.image->systemName());
+  return wrong.outcome == Outcome::WrongArch
+             ? cat(archList(binary.arches()), ", not ", user.image->arch)
+             : cat(binary.images.front().systemName(), ", not ", user.image->systemName());
+}
+
+void describeMisfit(const Verdict& verdict, const Node& user, const Attempt& wrong, Finding& finding) {
+  const Place& place = wrong.candidate.place;
+  const Place folded = {place.tree, foldedPath(place.path)};
+  const BuildTarget* owner = verdict.deployment.ownerOf(place);
+  finding.culprit = folded.display();
+  finding.details.push_back({"found", describe(folded, owner)});
+  finding.fix =
+      rebuildAdvice(owner, wrong.outcome == Outcome::WrongArch ? user.image->arch : user.image->systemName(),
+                    fileName(place.path));
   finding.group += finding.arch;
 }
 
@@ -155,13 +168,13 @@ void describeSearchVariable(const Verdict& verdict, const Node& user, const Edge
 }
 
 Finding libraryWithoutCode(const Verdict& verdict, const Node& user, const Edge& edge, const Attempt& empty) {
-  Finding finding = verdict.about({kLoadRefused, Severity::Error, "will not load"}, user);
   const bool debugOnly = empty.file->binary.images.front().macho.debugOnly;
+  Finding finding =
+      verdict.about(kLibraryWithoutCode, user,
+                    {empty.candidate.place.display(),
+                     debugOnly ? "debug information from a .dSYM" : "a .tbd stub for the linker"});
   finding.library = finding.group = edge.name;
-  finding.details = {
-      {"needs", edge.name},
-      {"found", cat(empty.candidate.place.display(), ", which is ",
-                    debugOnly ? "the debug information of a .dSYM" : "a stub for the linker")}};
+  finding.details = {{"needs", edge.name}};
   addRefusalCause("not-a-loadable-file", finding);
   return finding;
 }
@@ -178,10 +191,15 @@ Finding missingLibrary(const Verdict& verdict, const LoadResult& process, const 
                      : wrong == nullptr                     ? kLibraryNotFound
                      : wrong->outcome == Outcome::WrongArch ? kArchMismatch
                                                             : kPlatformMismatch;
-  const StringRef headline = external ? "needs a library that is not shipped with it" : "will not load";
+  const std::string problem = external           ? "is not shipped with it, and is not a system library"
+                              : wrong == nullptr ? "was not found"
+                                                 : cat("is built for ", misfitOf(user, *wrong));
   Finding finding = verdict.about(
-      edge.delayed ? Fault{rule, Severity::Warning, kFailsLate} : Fault{rule, Severity::Error, headline},
-      user);
+      edge.delayed
+          ? Fault{rule, Severity::Warning, "will fail at its first call into the delay-loaded {}, which {}"}
+          : Fault{rule, Severity::Error,
+                  external ? "will not load on other machines: {} {}" : "will not load: the library {} {}"},
+      user, {fileName(edge.name).str(), problem});
   finding.library = finding.group = edge.name;
   finding.details = {{"needs", edge.name}};
   if (edge.pastLimit) {
@@ -189,7 +207,7 @@ Finding missingLibrary(const Verdict& verdict, const LoadResult& process, const 
   } else if (wrong != nullptr) {
     describeMisfit(verdict, user, *wrong, finding);
   } else if (external) {
-    describeExternal(user, edge, finding);
+    describeExternal(verdict.deployment, user, edge, finding);
   } else {
     listSearch(user.image->format, edge, finding);
     finding.fix = searchAdvice(verdict, process, user, edge);
@@ -203,12 +221,14 @@ Finding missingLibrary(const Verdict& verdict, const LoadResult& process, const 
   return finding;
 }
 
-Finding unseenLibrary(const Verdict& verdict, const Node& user, const Edge& edge, Detail doubt,
+Finding unseenLibrary(const Verdict& verdict, const Node& user, const Edge& edge, const std::string& doubt,
                       StringRef fix) {
-  Finding finding = verdict.about(kLibraryUnseen, user);
+  Finding finding = verdict.about(kLibraryUnseen, user, {fileName(edge.name).str(), doubt});
   finding.library = edge.name;
-  finding.details = {{"needs", edge.name}, std::move(doubt)};
-  finding.fix = finding.group = fix;
+  finding.culprit = cat("the absence of ", edge.name);
+  finding.details = {{"needs", edge.name}};
+  finding.fix = fix;
+  finding.group = doubt;
   return finding;
 }
 
@@ -217,17 +237,19 @@ std::optional<Finding> checkEdge(const Verdict& verdict, const LoadResult& proce
   const auto [status, layer] = process.absent.lookup(&edge);
   if (status == LibraryStatus::Missing) return missingLibrary(verdict, process, user, edge);
   if (status == LibraryStatus::InPartialLayer)
-    return unseenLibrary(verdict, user, edge, {"from", cat("perhaps ", layer->name)}, layer->fix);
+    return unseenLibrary(verdict, user, edge, cat("it was not found, but may come from ", layer->name),
+                         layer->fix);
   // This machine's copy has shown what is missing. Whether the target system has one is another question.
   const std::string& system = verdict.deployment.system.name;
   const Node* library = edge.node ? &process.nodes[*edge.node] : nullptr;
   if (system.empty() || library == nullptr || user.system || !library->system ||
       library->library != nullptr || library->place.tree != &disk())
     return std::nullopt;
-  return unseenLibrary(
-      verdict, user, edge,
-      {"found", cat(library->place.display(), " on this machine, which may be no part of ", system)},
-      "if your users have it, name it with --provided; otherwise ship it");
+  Finding finding = unseenLibrary(verdict, user, edge, cat("this machine has it, but ", system, " may not"),
+                                  cat("ship the library with this file", ifProvided(edge.name)));
+  finding.details.push_back({"found", library->place.display()});
+  finding.setting = "runs-on";
+  return finding;
 }
 
 bool lacksInterpreter(const Layers& layers, const LoadResult& process, const Image& image) {
@@ -245,10 +267,11 @@ void checkLibraries(const Verdict& verdict, Findings& findings) {
     for (const Node& node : process.nodes) {
       if (!process.judges(node)) continue;
       if (lacksInterpreter(verdict.deployment.layers, process, *node.image)) {
-        Finding finding = verdict.about(kInterpreterMissing, node);
+        Finding finding = verdict.about(kInterpreterMissing, node, {node.image->elf.interpreter.str()});
         finding.library = node.image->elf.interpreter;
         finding.details = {{"needs", cat("the program interpreter ", finding.library)}};
-        finding.fix = "link it with the target's own toolchain, or correct --dynamic-linker";
+        finding.fix =
+            "link it with a toolchain for the target system, and remove any -Wl,--dynamic-linker flag";
         findings.push_back(std::move(finding));
       }
       for (const Edge& edge : node.edges) {
@@ -261,17 +284,17 @@ void checkLibraries(const Verdict& verdict, Findings& findings) {
 
 }  // namespace
 
-const Rule kLibraryNotFound = {
-    .name = "library-not-found",
-    .severity =
-        "error; warning for a delay-loaded DLL; warning where an installed file gets the system's copy of "
-        "its own library",
-    .meaning =
-        "The linker or the loader will not find a library. Its symbols are then not reported one by one.",
-    .example =
-        "A module needs `@rpath/libx.dylib` and has no `LC_RPATH`, or its `$ORIGIN` is one level off after "
-        "install.",
-    .fix = "Ship the library, and give the file that needs it a run path to it.",
-    .check = checkLibraries};
+const Rule kLibraryNotFound = {.name = "library-not-found",
+                               .severity =
+                                   "error; warning for a delay-loaded DLL; warning if an installed file "
+                                   "loads the system's copy of a library that was installed with it",
+                               .meaning =
+                                   "The linker or the loader will not find a library. The symbols from that "
+                                   "library are then not reported one by one.",
+                               .example =
+                                   "A module needs `@rpath/libx.dylib` and has no run path, or its `$ORIGIN` "
+                                   "run path points to the wrong directory after the install.",
+                               .fix = "Ship the library, and give the file that needs it a run path to it.",
+                               .check = checkLibraries};
 
 }  // namespace linkproof

@@ -1,4 +1,4 @@
-// The loader rejects a file itself. That is an error if any system that the file claims does so.
+// The loader rejects a file itself. That is an error if any system that the file should run on does so.
 #include "loader/refusal.h"
 #include "rules/load/refusal_causes.h"
 #include "rules/rules.h"
@@ -8,8 +8,8 @@
 namespace linkproof {
 namespace {
 
-constexpr Fault kRefused = {kLoadRefused, Severity::Error, "is refused by {}"};
-constexpr Fault kMayBeRefused = {kLoadRefused, Severity::Warning, "may fail to load {}"};
+constexpr Fault kRefused = {kLoadRefused, Severity::Error, "is refused by {}: {}"};
+constexpr Fault kMayBeRefused = {kLoadRefused, Severity::Warning, "may fail to load {}: {}"};
 
 Finding refused(const Verdict& verdict, const LoadResult& process, const Node& node, const Refusal& refusal) {
   const StringRef system =
@@ -19,12 +19,12 @@ Finding refused(const Verdict& verdict, const LoadResult& process, const Node& n
   const std::string by = !refusal.onlyBy.empty() ? refusal.onlyBy
                          : refusal.from          ? cat(system, " ", refusal.from.str(), " and later")
                                                  : cat("every release of ", system);
-  Finding finding = refusal.hazard.empty() ? verdict.about(kRefused, node, {by})
-                                           : verdict.about(kMayBeRefused, node, {refusal.hazard});
+  Finding finding = refusal.hazard.empty()
+                        ? verdict.about(kRefused, node, {by, refusal.found})
+                        : verdict.about(kMayBeRefused, node, {refusal.hazard, refusal.found});
   finding.library = refusal.library;
-  finding.details = {{"found", refusal.found}};
   addRefusalCause(refusal.cause, finding);
-  finding.group = cat(refusal.cause, finding.headline);
+  finding.group = cat(refusal.cause, by, refusal.hazard);
   return finding;
 }
 
@@ -55,7 +55,8 @@ void checkElfLoad(const Verdict& verdict, const LoadResult& process, Findings& f
     for (const auto& [index, node] : llvm::enumerate(process.nodes)) {
       if (node.host || node.file == nullptr || !node.image->exports("__asan_init")) continue;
       refusals.push_back({.cause = "sanitizer-not-first",
-                          .found = cat("it loads ", fileName(node.place.path)),
+                          .found = cat("it loads ", fileName(node.place.path),
+                                       " into an interpreter that has already started"),
                           .onlyBy = "AddressSanitizer's runtime",
                           .node = process.rootIndex()});
     }
@@ -86,11 +87,13 @@ const Rule kLoadRefused = {
     .name = "load-refused",
     .severity = "error; warning if it depends on the CPU, or on what else the process has loaded",
     .meaning =
-        "The loader rejects the file itself. The finding says which check it fails, and from which release.",
+        "The loader finds a file, but rejects it. The finding says which check the file fails, and which "
+        "releases of the system make that check.",
     .example =
         "A Python module links jemalloc, and `import` fails with \"cannot allocate memory in static TLS "
         "block\".",
-    .fix = "Follow the finding's cause.",
+    .fix =
+        "Do what the finding says. `linkproof explain CAUSE` describes the cause that it names in brackets.",
     .check = checkRefusals};
 
 }  // namespace linkproof

@@ -1,5 +1,6 @@
 #include "rules/load/min_os_too_new.h"
 
+#include "package/wheel.h"
 #include "rules/phrases.h"
 #include "rules/rules.h"
 
@@ -7,7 +8,10 @@ namespace linkproof {
 
 namespace {
 
-constexpr Fault kNewerThanItsUser = {kMinOsTooNew, Severity::Warning, "should run on {} but needs {}"};
+constexpr Fault kTooNew = {kMinOsTooNew, Severity::Error, "needs {}, but should run on {}"};
+constexpr Fault kPrebuiltTooNew = {kMinOsTooNew, Severity::Warning, kTooNew.headline};
+constexpr Fault kNewerThanItsUser = {kMinOsTooNew, Severity::Warning,
+                                     "is built for {}, but loads {}, which needs {}"};
 
 /// What an ELF file needs of glibc is only the newest version among its symbols.
 bool isToldBySymbols(const LoadResult& process, const Node& node) {
@@ -33,18 +37,38 @@ bool isOfBuild(const Build& build, const std::string& path) {
   return (owner != nullptr && owner->type != TargetType::Imported) || isWithin(path, build.binaryDirectory);
 }
 
-void describeTooNew(const Image& image, const std::string& culprit, Version floor, const Build* build,
-                    const std::string& culpritPath, Finding& finding) {
-  const BuildTarget* owner = build != nullptr ? build->ownerOf(culpritPath) : nullptr;
-  finding.details = {{"found", cat(culprit, owner != nullptr ? cat(" (", describe(*owner), ")") : "",
-                                   " is built for ", minOsOf(image))}};
-  const bool prebuilt = owner == nullptr || owner->type == TargetType::Imported;
-  finding.fix = !prebuilt ? rebuildAdvice(owner, floor.str())
-                : image.platform() == Platform::Android
-                    ? cat("build it for API level ", floor.parts[0], ", or raise the floor")
-                : image.format == Format::Elf
-                    ? cat("build it against glibc ", floor.str(), ", or raise the floor")
-                    : cat("build it with the deployment target ", floor.str(), ", or raise yours");
+bool nameMinimumVersion(const Deployment& deployment, Runtime runtime, Version minimum, Finding& finding) {
+  const auto asks = [&](const Releases& releases) {
+    const auto claim = releases.find(runtime);
+    return claim != releases.end() && claim->second.releases.first <= minimum;
+  };
+  const bool promised = asks(deployment.system.promised);
+  if (asks(deployment.system.stated) || (promised && deployment.build != nullptr)) {
+    finding.setting = "runs-on";
+  } else if (promised) {
+    const bool isWheel = dynamic_cast<const Wheel*>(deployment.package) != nullptr;
+    finding.details.push_back({"asked", isWheel ? "by the wheel's tag" : "by the package's metadata"});
+  }
+  return promised || !finding.setting.empty();
+}
+
+std::string releaseFor(const Image& image, Version version) {
+  if (image.format == Format::MachO) return cat(image.systemName(), " ", version.str());
+  return describeRelease(image.platform() == Platform::Android ? Runtime::Android : Runtime::Glibc, version);
+}
+
+void describeTooNew(const Image& image, const Place& place, Version minimum, const Build* build,
+                    Finding& finding) {
+  const BuildTarget* owner = build != nullptr ? build->ownerOf(place.path) : nullptr;
+  const StringRef name = fileName(place.path);
+  finding.culprit = tooNewCulprit(place.display());
+  if (owner != nullptr || place.display() != finding.file)
+    finding.details = {{"found", cat(describe(place, owner), " is built for ", minOsOf(image))}};
+  finding.fix =
+      owner != nullptr && owner->type != TargetType::Imported
+          ? rebuildAdvice(owner, releaseFor(image, minimum))
+          : cat("build ", name, image.format == Format::MachO ? " with the deployment target " : " for ",
+                releaseFor(image, minimum), "; or ", kRaiseMinimum, " to ", minOsOf(image));
 }
 
 void checkMinOs(const Verdict& verdict, Findings& findings) {
@@ -52,23 +76,27 @@ void checkMinOs(const Verdict& verdict, Findings& findings) {
     const Place& place = verdict.deployment.placeOf(*node);
     const Target target = targetOf(*node->image, verdict.deployment.system);
     if (fitOf(*node->image, target).tooNew != nullptr && !isToldBySymbols(*process, *node)) {
-      Finding finding =
-          verdict.about(tooNewFault(verdict, *node), *node, {target.floor.str(), minOsOf(*node->image)});
-      describeTooNew(*node->image, place.display(), target.floor, verdict.deployment.build, place.path,
-                     finding);
-      finding.group = cat(finding.headline, finding.fix);
+      Finding finding = verdict.about(tooNewFault(verdict, *node), *node,
+                                      {minOsOf(*node->image), releaseFor(*node->image, target.floor)});
+      describeTooNew(*node->image, place, target.floor, verdict.deployment.build, finding);
+      nameMinimumVersion(verdict.deployment, runtimeOf(node->image->format, target.platform), target.floor,
+                         finding);
+      const BuildTarget* owner = verdict.deployment.ownerOf(place);
+      finding.group = cat(finding.headline, owner != nullptr ? owner->name : "");
       findings.push_back(std::move(finding));
     }
-    // An ELF file states no floor of its own: its newest glibc version is merely what it happens to use.
+    // An ELF file states no minimum version of its own: its newest glibc version is merely what it happens to
+    // use.
     if (target.floor || node->image->format != Format::MachO) continue;
     for (const Edge& edge : node->edges) {
       if (!edge.node) continue;
       const Node& library = process->nodes[*edge.node];
       if (library.system || fitOf(*library.image, {.floor = node->image->minOs}).tooNew == nullptr) continue;
       Finding finding =
-          verdict.about(kNewerThanItsUser, *node, {node->image->minOs.str(), minOsOf(*library.image)});
-      describeTooNew(*library.image, verdict.deployment.placeOf(library).display(), node->image->minOs,
-                     verdict.deployment.build, library.place.path, finding);
+          verdict.about(kNewerThanItsUser, *node,
+                        {minOsOf(*node->image), fileName(edge.name).str(), minOsOf(*library.image)});
+      describeTooNew(*library.image, verdict.deployment.placeOf(library), node->image->minOs,
+                     verdict.deployment.build, finding);
       finding.library = edge.name;
       finding.group = cat(edge.name, finding.headline);
       findings.push_back(std::move(finding));
@@ -78,16 +106,14 @@ void checkMinOs(const Verdict& verdict, Findings& findings) {
 
 const Rule kMinOsTooNew = {
     .name = "min-os-too-new",
-    .severity = "error; warning if no floor was stated; warning for a prebuilt library in a build",
+    .severity = "error; warning if you stated no minimum version; warning for a prebuilt library in a build",
     .meaning =
-        "The file, a dependency or a symbol that it imports needs a newer system than the floor, or than its "
-        "user. With no other floor, a Mach-O file's own minimum is one.",
+        "A file, one of its libraries or a symbol that it uses needs a newer system than the minimum "
+        "version. If you state no minimum version, that of a Mach-O file is its own deployment target.",
     .example =
         "The deployment target is 11.0, and the code was compiled with C++ headers that expect the libc++ of "
         "macOS 13.3.",
-    .fix =
-        "Build it for the older system and with that system's headers, link the C++ runtime statically, or "
-        "raise the floor.",
+    .fix = "Build the file for the older system, with that system's headers. Or raise the minimum version.",
     .check = checkMinOs};
 
 }  // namespace linkproof

@@ -7,10 +7,13 @@
 namespace linkproof {
 namespace {
 
-constexpr Fault kMayBeNoModule = {kModuleInitMissing, Severity::Warning,
-                                  "is named as a Python module, and has no entry point for that name"};
-constexpr Fault kNoEntryPoint = {kModuleInitMissing, Severity::Error, "cannot be imported"};
-constexpr Fault kEntryOfOtherPython = {kModuleInitMissing, Severity::Error, "cannot be imported by {}"};
+constexpr Fault kMayBeNoModule = {
+    kModuleInitMissing, Severity::Warning,
+    "looks like a Python module, but cannot be imported under this name: it does not export {}"};
+constexpr Fault kNoEntryPoint = {kModuleInitMissing, Severity::Error,
+                                 "cannot be imported: it does not export its entry point, {}"};
+constexpr Fault kEntryOfOtherPython = {kModuleInitMissing, Severity::Error,
+                                       "cannot be imported by {}: it does not export {}"};
 
 struct EntryPoint {
   std::string name;
@@ -32,19 +35,23 @@ std::vector<EntryPoint> entryPointsLike(const Image& image, StringRef patterns) 
 
 Finding missingEntry(const Fault& fault, const Verdict& verdict, const Node& node, const std::string& wanted,
                      const std::vector<EntryPoint>& others) {
-  Finding finding = verdict.about(fault, node);
+  Finding finding = verdict.about(fault, node, {wanted});
   finding.symbol = wanted;
   finding.rawSymbol = decorated(node.image->format, wanted);
-  finding.details = {{"needs", cat("to export ", wanted)}};
-  finding.fix = "define the module's entry point, and export it";
+  finding.fix = cat(&fault == &kMayBeNoModule ? "if Python should import it, " : "", "define ", wanted,
+                    " and export it");
   if (llvm::any_of(others, [&](const EntryPoint& other) { return other.name == wanted; })) {
-    finding.details.push_back({"found", "it is defined, but hidden"});
-    finding.fix = "give it default visibility, and list it in any version script or exported symbols list";
+    finding.details.push_back({"found", cat(wanted, " is defined, but hidden")});
+    finding.fix = cat("declare ", wanted,
+                      " with __attribute__((visibility(\"default\"))), and add it to the version script or "
+                      "exported symbols list if there is one");
+  } else if (!others.empty() && others.front().name.starts_with("_Z")) {
+    finding.details.push_back({"found", cat(others.front().name, ", a C++ name")});
+    finding.fix = cat("declare ", wanted, " as extern \"C\"");
   } else if (!others.empty()) {
     finding.details.push_back({"found", others.front().name});
-    finding.fix = others.front().name.starts_with("_Z")
-                      ? "declare it extern \"C\""
-                      : "make the module's name in the source agree with the file's name";
+    finding.fix =
+        "rename the module in the source code, or rename the file, so that the two names are the same";
   }
   return finding;
 }
@@ -69,10 +76,10 @@ void checkKindOfEntry(const Verdict& verdict, const LoadResult& process, const N
   const std::string module = moduleName(verdict.deployment.placeOf(node).path);
   const auto report = [&](const std::string& python, StringRef prefix, const std::string& found,
                           std::string fix) {
-    Finding finding = verdict.about(kEntryOfOtherPython, node, {python});
+    Finding finding = verdict.about(kEntryOfOtherPython, node, {python, cat(prefix, module)});
     finding.symbol = cat(prefix, module);
     finding.rawSymbol = decorated(node.image->format, finding.symbol);
-    finding.details = {{"needs", cat("to export ", finding.symbol)}, {"found", found}};
+    finding.details = {{"found", found}};
     finding.fix = std::move(fix);
     findings.push_back(std::move(finding));
   };
@@ -83,13 +90,13 @@ void checkKindOfEntry(const Verdict& verdict, const LoadResult& process, const N
       oldest && oldest < kPython315) {
     report(describeRelease(Runtime::Python, oldest), "PyInit_",
            cat("PyModExport_", module, ", which Python looks for only from 3.15"),
-           cat("define PyInit_", module, " too, or claim only Python 3.15 and later"));
+           cat("define PyInit_", module, " too, or require Python 3.15 or later"));
   } else if (!entries.exportHook && claim.stableAbi && claim.freeThreaded &&
              llvm::any_of(process.importsOf(node), takesModuleDef)) {
-    report("both builds of Python that abi3t is for", "PyModExport_",
-           cat("PyInit_", module, " with a PyModuleDef, whose layout differs without the GIL"),
+    report("every Python that abi3t covers", "PyModExport_",
+           cat("PyInit_", module, " with a PyModuleDef, whose layout is different in free-threaded Python"),
            cat("compile it with -DPy_TARGET_ABI3T=0x030f0000 and define PyModExport_", module,
-               ", or do not claim abi3t"));
+               ", or remove abi3t from the wheel's tag and the file's name"));
   }
 }
 
@@ -168,10 +175,12 @@ void checkEntryPoints(const Verdict& verdict, Findings& findings) {
 
 const Rule kModuleInitMissing = {
     .name = "module-init-missing",
-    .severity = "error; warning if the file may be no extension",
-    .meaning = "A Python or Node extension does not export the entry point that its name calls for.",
-    .example = "`fast.cpython-312-darwin.so` exports `PyInit__fast`.",
-    .fix = "Make the names agree, and export the function.",
+    .severity = "error; warning if the file may not be meant as an extension",
+    .meaning =
+        "A Python or Node extension does not export the function that the interpreter calls to load it. "
+        "Python makes the name of that function from the name of the file.",
+    .example = "`fast.cpython-312-darwin.so` exports `PyInit__fast`, and Python looks for `PyInit_fast`.",
+    .fix = "Give the module the same name in the source code and in the file name, and export the function.",
     .check = checkEntryPoints};
 
 }  // namespace linkproof

@@ -7,9 +7,11 @@
 namespace linkproof {
 namespace {
 
-constexpr Fault kMixedCLibraries = {kPlatformMismatch, Severity::Error, "mixes C libraries in a {} process"};
+constexpr Fault kMixedCLibraries = {kPlatformMismatch, Severity::Error,
+                                    "mixes C libraries: {} is built for {}, but the process uses {}"};
 
-constexpr Fault kOtherCLibrary = {kPlatformMismatch, Severity::Error, "should run on {} but is built for {}"};
+constexpr Fault kOtherCLibrary = {kPlatformMismatch, Severity::Error,
+                                  "is built for the C library {}, but should run on a system with {}"};
 
 // A package's tag, or a file's label, keeps it from systems that it is not for. So may its neighbours: a
 // directory can hold a build for each C library.
@@ -30,10 +32,10 @@ void checkStatedLibc(const Verdict& verdict, Findings& findings) {
         !nodeLabels(root.place.path).empty())
       continue;
     Finding finding =
-        verdict.about(kOtherCLibrary, root, {platformName(stated).str(), platformName(other).str()});
-    finding.fix = finding.group =
-        cat("build it with a toolchain for ", platformName(stated), ", or also name a ", platformName(other),
-            " system that it should run on");
+        verdict.about(kOtherCLibrary, root, {platformName(other).str(), platformName(stated).str()});
+    finding.setting = "runs-on";
+    finding.culprit = finding.file;
+    finding.fix = finding.group = cat("build it with a toolchain for ", platformName(stated));
     findings.push_back(std::move(finding));
   }
 }
@@ -47,14 +49,14 @@ void checkPlatforms(const Verdict& verdict, Findings& findings) {
       if (node.host || node.system || fitOf(*node.image, {.platform = platform}).otherSystem == nullptr)
         continue;
       const bool isRoot = &node == &process.root();
-      Finding finding =
-          verdict.about(kMixedCLibraries, isRoot ? node : process.nodes[node.loadedBy.value_or(0)],
-                        {platformName(platform).str()});
+      Finding finding = verdict.about(
+          kMixedCLibraries, isRoot ? node : process.nodes[node.loadedBy.value_or(0)],
+          {fileName(node.place.path).str(), node.image->systemName().str(), platformName(platform).str()});
       const BuildTarget* owner = verdict.deployment.ownerOf(node.place);
       finding.library = fileName(node.place.path);
-      finding.details = {
-          {"found", cat(describe(node.place, owner), ", built for ", node.image->systemName())}};
-      finding.fix = rebuildAdvice(owner, platformName(platform));
+      finding.culprit = verdict.deployment.placeOf(node).display();
+      finding.details = {{"found", describe(verdict.deployment.placeOf(node), owner)}};
+      finding.fix = rebuildAdvice(owner, platformName(platform), finding.library);
       findings.push_back(std::move(finding));
     }
   }
@@ -65,10 +67,10 @@ void checkPlatforms(const Verdict& verdict, Findings& findings) {
 const Rule kPlatformMismatch = {
     .name = "platform-mismatch",
     .severity = "error; warning for a delay-loaded DLL",
-    .meaning = "The CPU is right and the system is wrong.",
+    .meaning = "A file is built for the right CPU, but for a different operating system or C library.",
     .example =
         "An arm64 simulator library is linked for an iPhone, or a glibc library is loaded by a musl program.",
-    .fix = "Build the dependency with the same SDK or toolchain as its user.",
+    .fix = "Build the dependency with the same SDK or toolchain as the file that uses it.",
     .check = checkPlatforms};
 
 }  // namespace linkproof

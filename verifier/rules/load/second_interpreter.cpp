@@ -7,7 +7,7 @@ namespace linkproof {
 namespace {
 
 constexpr Fault kOwnPython = {kDuplicateDefinition, Severity::Error,
-                              "holds its own copy of Python, and will crash when it is imported"};
+                              "contains its own copy of Python, and will crash when it is imported"};
 
 }  // namespace
 

@@ -5,20 +5,24 @@
 namespace linkproof {
 namespace {
 
-constexpr Fault kSkewedInPage = {kSegmentMisaligned, Severity::Error,
-                                 "will not load: a segment's offset and address disagree within a page"};
-constexpr Fault kSkewedInAlignment = {
+constexpr Fault kSkewedInPage = {
     kSegmentMisaligned, Severity::Error,
-    "will not load before glibc 2.35: a segment's offset and address disagree within its alignment"};
-constexpr Fault kSkewedForNewGlibc = {
-    kSegmentMisaligned, Severity::Warning,
-    "needs glibc 2.35: a segment's offset and address disagree within its alignment"};
-constexpr Fault kSmallPages = {kSegmentMisaligned, Severity::Error,
-                               "will not load on a kernel with {} KB pages"};
+    "will not load: the file offset and the address of an ELF segment are not aligned alike"};
+constexpr Fault kSkewedInAlignment = {kSegmentMisaligned, Severity::Error,
+                                      "will not load before glibc 2.35: the file offset and the address of "
+                                      "an ELF segment are not aligned alike"};
+constexpr Fault kSkewedForNewGlibc = {kSegmentMisaligned, Severity::Warning,
+                                      "loads only with glibc 2.35 or later: the file offset and the address "
+                                      "of an ELF segment are not aligned alike"};
+constexpr Fault kSmallPages = {
+    kSegmentMisaligned, Severity::Error,
+    "will not load on a kernel with {} KB pages: its segments are aligned for smaller pages"};
 constexpr Fault kOnlyForSmallPages = {kSegmentMisaligned, Severity::Warning,
-                                      "needs a kernel whose pages are smaller than {} KB"};
-constexpr Fault kSmallPagesOnAndroid = {kSegmentMisaligned, Severity::Error,
-                                        "will not load on Android devices with {} KB pages"};
+                                      "loads on most systems, but not on a kernel with {} KB pages: its "
+                                      "segments are aligned for smaller pages"};
+constexpr Fault kSmallPagesOnAndroid = {
+    kSegmentMisaligned, Severity::Error,
+    "will not load on Android devices with {} KB pages: its segments are aligned for smaller pages"};
 
 constexpr uint64_t kSmallestPage = 4096;
 
@@ -75,10 +79,9 @@ void checkSegments(const Verdict& verdict, Findings& findings) {
       shown = &kSkewedForNewGlibc;
     if (fault == &kSmallPages && !claimsLinux) shown = required ? &kSmallPagesOnAndroid : &kOnlyForSmallPages;
     Finding finding = verdict.about(*shown, *node, {cat(page / 1024)});
-    finding.fix =
-        fault == &kSmallPages
-            ? cat("link with -Wl,-z,max-page-size=", page)
-            : "link it again; if patchelf edited it, use a newer patchelf, and strip before, not after";
+    finding.fix = fault == &kSmallPages ? cat("link it with -Wl,-z,max-page-size=", page)
+                                        : "link it again; if you edit it with patchelf, use a newer "
+                                          "patchelf, and run strip before patchelf, not after";
     finding.group = finding.headline;
     findings.push_back(std::move(finding));
   }
@@ -89,12 +92,14 @@ void checkSegments(const Verdict& verdict, Findings& findings) {
 const Rule kSegmentMisaligned = {
     .name = "segment-misaligned",
     .severity =
-        "error; warning if it depends on the glibc or the size of pages, and no system is claimed that has "
-        "those",
-    .meaning = "An ELF segment cannot be mapped.",
+        "error; warning if it fails only with an older glibc or larger pages, and you did not ask for such a "
+        "system",
+    .meaning =
+        "The segments of an ELF file are not aligned as the loader needs, so it cannot map them into memory.",
     .example =
-        "An arm64 library is aligned to 4 KB, and the user's kernel has pages of 64 KB, or on Android 16 KB.",
-    .fix = "Link with `-Wl,-z,max-page-size=65536`, or link again in place of editing the file.",
+        "An arm64 library is aligned to 4 KB, but the user's kernel has 64 KB pages, or 16 KB pages on "
+        "Android.",
+    .fix = "Link with `-Wl,-z,max-page-size=65536`. If a tool edited the file after the link, link it again.",
     .check = checkSegments};
 
 }  // namespace linkproof

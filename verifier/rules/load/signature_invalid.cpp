@@ -5,7 +5,8 @@
 namespace linkproof {
 namespace {
 
-constexpr Fault kBadSignature = {kSignatureInvalid, Severity::Error, "will be killed when it is loaded"};
+constexpr Fault kBadSignature = {kSignatureInvalid, Severity::Error,
+                                 "will be killed when it is loaded on Apple silicon: {}"};
 
 void checkSignatures(const Verdict& verdict, Findings& findings) {
   if (verdict.deployment.build != nullptr && verdict.deployment.build->signsLater) return;
@@ -21,9 +22,9 @@ void checkSignatures(const Verdict& verdict, Findings& findings) {
   const Strings problems = signatureProblems(images);
   for (const auto& [node, problem] : llvm::zip(nodes, problems)) {
     if (problem.empty()) continue;
-    Finding finding = verdict.about(kBadSignature, *node);
-    finding.details = {{"cause", problem}};
-    finding.fix = "sign it after the last step that changes it: codesign --force --sign - FILE";
+    Finding finding = verdict.about(kBadSignature, *node, {problem});
+    finding.fix = cat("sign it after the last step that changes it: codesign --force --sign - ",
+                      fileName(verdict.deployment.placeOf(*node).path));
     finding.group = "signature";
     findings.push_back(std::move(finding));
   }
@@ -34,7 +35,9 @@ void checkSignatures(const Verdict& verdict, Findings& findings) {
 const Rule kSignatureInvalid = {
     .name = "signature-invalid",
     .severity = "error",
-    .meaning = "An arm64 Mach-O file is unsigned, or was changed after it was signed.",
+    .meaning =
+        "An arm64 Mach-O file has no code signature, or was changed after it was signed. Apple silicon does "
+        "not run such code.",
     .example = "An installer rewrites a path inside a dylib, and does not sign it again.",
     .fix = "Run `codesign --force --sign -` on it after the last change.",
     .check = checkSignatures};

@@ -1,5 +1,5 @@
-// min-os-too-new for symbols: the builder's system or headers were newer than the floor. One entry of the
-// report tells all that a file needs of one runtime.
+// min-os-too-new for symbols: the build machine or its headers were newer than the minimum version. One entry
+// of the report tells all that a file needs of one runtime.
 #include "rules/load/min_os_too_new.h"
 #include "rules/rules.h"
 #include "target/system_libraries.h"
@@ -12,35 +12,33 @@ std::string whenItCame(const Release& gained) {
   return cat(gained.after ? "something newer than " : "", describeRelease(gained.runtime, gained.number));
 }
 
-std::string adviceFor(const Release& newest, Version floor, bool ofLibcxx) {
-  const std::string release = newest.after ? "" : cat(" to ", releaseNumber(newest.runtime, newest.number));
+std::string adviceFor(const Release& newest, Version minimum, bool ofLibcxx) {
+  const std::string orRaise =
+      cat("; or ", kRaiseMinimum, " to ", newest.runtime == Runtime::Libstdcxx ? "a system with " : "",
+          whenItCame(newest));
   switch (newest.runtime) {
     case Runtime::Glibc:
     case Runtime::Musl:
-      return cat("build it against ", describeRelease(newest.runtime, floor),
-                 ", in an image or sysroot of that system; or raise the floor", release);
+      return cat("build it in a container or with a sysroot that has ",
+                 describeRelease(newest.runtime, minimum), orRaise);
     case Runtime::Libstdcxx:
-      return cat(
-          "link with -static-libstdc++ -static-libgcc, or build it with the GCC of the oldest system; or "
-          "raise the floor to one with ",
-          whenItCame(newest));
+      return cat("link it with -static-libstdc++ -static-libgcc", orRaise);
     default:
-      return cat(ofLibcxx ? "compile with the SDK's own C++ headers, which know what each release has, or "
-                            "link libc++ statically"
-                          : "declare it with the SDK's own header and call it under __builtin_available, so "
-                            "that it is weak",
-                 "; or raise the deployment target", release);
+      return cat(
+          ofLibcxx ? "compile with the C++ headers of Apple's SDK, not those of another libc++"
+                   : "include the SDK's header for it, and call it only inside if (__builtin_available(...))",
+          orRaise);
   }
 }
 
-/// What one image needs of one runtime, above its floor.
+/// What one image needs of one runtime, above its minimum version.
 struct Excess {
   const LoadResult* process = nullptr;
   const Node* user = nullptr;
   std::vector<std::pair<const Release*, Finding>> parts;
 };
 
-/// "glibc 2.34: pthread_join and 3 more", for the newest few releases.
+/// "pthread_join and 3 more need glibc 2.34", for the newest few releases.
 std::vector<Detail> byRelease(const Excess& excess) {
   constexpr size_t kReleasesShown = 4;
   std::map<std::tuple<Version, bool, std::string>, Strings, std::greater<>> names;
@@ -56,7 +54,8 @@ std::vector<Detail> byRelease(const Excess& excess) {
     if (details.size() == kReleasesShown) break;
     llvm::sort(symbols);
     details.push_back(
-        {details.empty() ? "since" : "", cat(std::get<2>(release), ": ", abridged(symbols, 1))});
+        {details.empty() ? "cause" : "",
+         cat(abridged(symbols, 1), symbols.size() == 1 ? " needs " : " need ", std::get<2>(release))});
   }
   return details;
 }
@@ -66,11 +65,11 @@ void report(const Verdict& verdict, Excess& excess, Findings& findings) {
                              return std::pair(left.first->number, left.first->after) <
                                     std::pair(right.first->number, right.first->after);
                            })->first;
-  const Version floor = minimumVersion(verdict.deployment, *excess.process, *excess.user, newest.runtime);
+  const Version minimum = minimumVersion(verdict.deployment, *excess.process, *excess.user, newest.runtime);
   const bool ofLibcxx =
       llvm::any_of(excess.parts, [](const auto& part) { return isStandardCxx(part.second.rawSymbol); });
   const Finding whole = verdict.about(tooNewFault(verdict, *excess.user), *excess.user,
-                                      {describeRelease(newest.runtime, floor), whenItCame(newest)});
+                                      {whenItCame(newest), describeRelease(newest.runtime, minimum)});
   const std::vector<Detail> releases = byRelease(excess);
   for (auto& [gained, finding] : excess.parts) {
     finding.headline = whole.headline;
@@ -78,8 +77,11 @@ void report(const Verdict& verdict, Excess& excess, Findings& findings) {
         {"needs", cat(finding.symbol, finding.symbol.empty() || finding.aspect.empty() ? "" : "@",
                       finding.aspect, " of ", fileName(finding.library))}};
     llvm::append_range(finding.details, releases);
-    finding.fix = adviceFor(newest, floor, ofLibcxx);
+    finding.fix = adviceFor(newest, minimum, ofLibcxx);
     finding.group = cat(finding.headline, finding.fix);
+    finding.culprit = tooNewCulprit(finding.file);
+    if (!nameMinimumVersion(verdict.deployment, newest.runtime, minimum, finding))
+      finding.details.push_back({"asked", "by the deployment target that it was built with"});
     findings.push_back(std::move(finding));
   }
 }

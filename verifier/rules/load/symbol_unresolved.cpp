@@ -5,19 +5,23 @@
 namespace linkproof {
 namespace {
 
-constexpr Fault kSymbolMissing = {kSymbolUnresolved, Severity::Error, "will not load"};
-constexpr Fault kDelayedSymbolMissing = {kSymbolUnresolved, Severity::Warning,
-                                         "will fail at a call into a delay-loaded DLL"};
+constexpr Fault kSymbolMissing = {kSymbolUnresolved, Severity::Error, "will not load: undefined symbol {}"};
+constexpr Fault kDelayedSymbolMissing = {
+    kSymbolUnresolved, Severity::Warning,
+    "will fail when it calls {}, which its delay-loaded DLL does not export"};
 constexpr Fault kSymbolsUnseen = {kSymbolUnresolved, Severity::Unverified,
-                                  "has {} that could not be checked"};
-constexpr Fault kLeftToProgram = {kUnderlinked, Severity::Warning, "leaves {} to the program that loads it"};
+                                  "uses {}, which could not be checked"};
+constexpr Fault kLeftToProgram = {
+    kUnderlinked, Severity::Warning,
+    "uses {}, which none of its libraries defines, so it loads only in a program that does"};
 
-constexpr StringRef kMoveSystemRunPath = "remove the run path /usr/lib, or put it after the others";
+constexpr StringRef kMoveSystemRunPath = "remove the run path /usr/lib, or put it after the other run paths";
 
 Finding missingSymbol(const Verdict& verdict, const UnboundImport& unbound) {
   const Edge* edge = namedEdge(unbound.user(), *unbound.import);
   Finding finding =
       verdict.about(edge != nullptr && edge->delayed ? kDelayedSymbolMissing : kSymbolMissing, unbound);
+  finding.headline.replace(finding.headline.find("{}"), 2, finding.symbol);
   finding.details = {{"needs", cat(finding.symbol, finding.aspect.empty() ? "" : "@", finding.aspect)}};
   if (unbound.status == ImportStatus::NotWeak) {
     finding.details.push_back(
@@ -31,10 +35,13 @@ Finding missingSymbol(const Verdict& verdict, const UnboundImport& unbound) {
     finding.fix = kMoveSystemRunPath;
   } else if (!finding.library.empty()) {
     finding.details.push_back({"in", cat(finding.library, ", which does not export it")});
-    finding.fix =
-        cat("load the ", fileName(finding.library), " that it was linked against, or link it again");
+    finding.fix = cat("use the version of ", fileName(finding.library),
+                      " that this file was linked against, or link this file again");
   } else {
-    finding.fix = "if the program that loads this file provides it, name that with --host";
+    finding.fix = unbound.process->executable() != nullptr || unbound.process->host.isKnown()
+                      ? "link the library or source file that defines it"
+                      : "link the library or source file that defines it; if the program that loads this "
+                        "file defines it, name that program with --host";
   }
   if (sanitizedProgram().isMarkedBy(unbound.user().image->format, unbound.import->name))
     finding.fix =
@@ -45,28 +52,31 @@ Finding missingSymbol(const Verdict& verdict, const UnboundImport& unbound) {
 
 /// The unseen thing that may supply an import, and what would settle it.
 std::pair<std::string, StringRef> doubtAbout(const UnboundImport& unbound) {
-  constexpr StringRef kGiveSysroot = "give the target system's root or SDK with --sysroot";
+  constexpr StringRef kGiveSysroot =
+      "to check this, give the root directory or SDK of the target system with --sysroot";
   switch (unbound.status) {
     case ImportStatus::LeftToProgram:
-      return {"", "link the libraries that define them, or name the program that loads it with --host"};
+      return {"",
+              "link the library that has the definition; or, if this file is a plugin, name the program that "
+              "loads it with --host"};
     case ImportStatus::InUnseenHost:
-      return {"its host, whose file was not given", "name the executable with --host"};
+      return {"the program that loads this file, which was not given",
+              "to check this, give the path of that program with --host"};
     case ImportStatus::InFramework:
-      return {"a framework, perhaps, that it does not link and the process has loaded",
-              "link the frameworks that define them, with -framework"};
+      return {"a framework that this file does not link, but that the process has loaded",
+              "link the framework that has the definition, with -framework"};
     case ImportStatus::InPartialLayer:
-      return {cat("perhaps ", unbound.library), "name that package with --host"};
+      return {unbound.library, "to check this, give the path of that package with --host"};
     case ImportStatus::InLaterRelease:
-      return {cat(unbound.library, ", in a release that the built-in tables do not know"), kGiveSysroot};
+      return {cat(unbound.library, ", in a version that LinkProof has no list of symbols for"), kGiveSysroot};
     default:
       if (const std::optional<Place>& hidden = unbound.suppliers.front()->hidden)
-        return {cat("perhaps ", unbound.library, ", which is loaded in place of ", hidden->display()),
+        return {cat(unbound.library, ", which is loaded in place of ", hidden->display()),
                 kMoveSystemRunPath};
       const bool isMissing = unbound.process->statusOf(*unbound.suppliers.front()) == LibraryStatus::Missing;
-      return {cat("perhaps ", unbound.library, ", which was not found"),
-              isMissing ? "give that library's directory with --library-path, or name its symbols with "
-                          "--allow-undefined"
-                        : kGiveSysroot};
+      return {
+          cat(unbound.library, ", which is not available here"),
+          isMissing ? "to check this, give the directory of that library with --library-path" : kGiveSysroot};
   }
 }
 
@@ -107,12 +117,16 @@ void joinDoubtfulSymbols(const Verdict& verdict, Findings& findings) {
   });
   for (auto& [key, finding] : joined) {
     const auto [source, fix] = doubtAbout(verdict.imports[finding.imports.front()]);
-    finding.headline.replace(finding.headline.find("{}"), 2,
-                             counted(finding.symbols.size(), source.empty() ? "symbol" : "import"));
     finding.symbol = finding.rawSymbol = "";
     llvm::sort(finding.symbols);
+    const size_t more = finding.symbols.size() - 1;
+    finding.headline.replace(
+        finding.headline.find("{}"), 2,
+        cat(finding.symbols.front(), more == 0 ? "" : cat(" and ", counted(more, "more symbol"))));
     finding.details = {{"needs", abridged(finding.symbols, kNamesShown)}};
-    if (!source.empty()) finding.details.push_back({"from", source});
+    if (!source.empty()) finding.details.push_back({"from", cat("perhaps ", source)});
+    if (std::get<ImportStatus>(key) == ImportStatus::InAbsentLibrary)
+      finding.culprit = cat("the absence of ", finding.library);
     finding.fix = finding.group = fix;
     findings.push_back(std::move(finding));
   }
@@ -121,19 +135,25 @@ void joinDoubtfulSymbols(const Verdict& verdict, Findings& findings) {
 const Rule kSymbolUnresolved = {
     .name = "symbol-unresolved",
     .severity = "error; warning for a delay-loaded DLL",
-    .meaning = "Nothing that is loaded exports a symbol that is imported.",
+    .meaning =
+        "A file uses a function or variable that nothing defines: no input of its link, or no library that "
+        "is loaded with it.",
     .example =
         "A module linked with `-undefined dynamic_lookup` uses a function that no source file defines.",
     .fix =
-        "Follow the finding's cause. If the program that loads the file provides the symbol, name it with "
-        "`--host`.",
+        "Link the library or source file that defines the symbol; the finding's cause says which, if that is "
+        "known. If the program that loads the file defines the symbol, name that program with `--host`.",
     .check = checkSymbols};
 
 const Rule kUnderlinked = {
     .name = "underlinked",
     .severity = "warning",
-    .meaning = "A plugin leaves symbols to the program that loads it, and that program was not given.",
-    .example = "A plugin in a directory calls back into a program that is not there.",
-    .fix = "Link the libraries that it uses, or name its host with `--host`."};
+    .meaning =
+        "A shared library uses symbols that none of its own libraries defines. It loads only in a program "
+        "that defines them, and LinkProof was not told which program that is.",
+    .example = "A plugin calls a function of its host program, and only the plugin's directory is checked.",
+    .fix =
+        "Link the libraries that define the symbols. If the file is a plugin, name the program that loads it "
+        "with `--host`."};
 
 }  // namespace linkproof

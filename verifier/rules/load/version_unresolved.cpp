@@ -5,7 +5,8 @@
 namespace linkproof {
 namespace {
 
-constexpr Fault kVersionMissing = {kVersionUnresolved, Severity::Error, "will not load"};
+constexpr Fault kVersionMissing = {kVersionUnresolved, Severity::Error,
+                                   "will not load: it needs the symbol version {}, which {} does not have"};
 
 /// The newest version of the same family: GLIBCXX_3.4.29 for GLIBCXX_3.4.30.
 StringRef newestLike(StringRef wanted, const Image& library) {
@@ -23,7 +24,7 @@ void checkVersions(const Verdict& verdict, Findings& findings) {
     for (const auto& [index, need, provider] : process.missingVersions) {
       const Node& user = process.nodes[index];
       const Node& library = process.nodes[provider];
-      Finding finding = verdict.about(kVersionMissing, user);
+      Finding finding = verdict.about(kVersionMissing, user, {need->version.str(), need->library.str()});
       finding.library = need->library;
       finding.symbol = finding.rawSymbol = need->version;
       Strings symbols;
@@ -38,9 +39,9 @@ void checkVersions(const Verdict& verdict, Findings& findings) {
       finding.details = {{"needs", cat("version ", need->version, " of ", need->library,
                                        symbols.empty() ? "" : ", for ", abridged(symbols, 1))},
                          {"found", cat(library.place.display(),
-                                       newest.empty() ? ", which lacks it" : ", which stops at ", newest)}};
-      finding.fix =
-          cat("load a newer ", need->library, ", or build against the oldest one that the target has");
+                                       newest.empty() ? "" : ", whose newest version is ", newest)}};
+      finding.fix = cat("link this file against the ", need->library,
+                        " that it will load, or ship the newer one that it was linked against");
       finding.group = library.place.display();
       findings.push_back(std::move(finding));
     }
@@ -52,9 +53,12 @@ void checkVersions(const Verdict& verdict, Findings& findings) {
 const Rule kVersionUnresolved = {
     .name = "version-unresolved",
     .severity = "error",
-    .meaning = "An ELF symbol version is missing from the library that is found.",
-    .example = "A module needs `GLIBCXX_3.4.30`, and the target's libstdc++ stops at `GLIBCXX_3.4.28`.",
-    .fix = "Build against the oldest library that you support, or ship a newer one.",
+    .meaning =
+        "An ELF file needs a symbol version that the library on the target system does not have. Usually it "
+        "was linked against a newer copy of that library.",
+    .example =
+        "A module needs `GLIBCXX_3.4.30`, but the libstdc++ of the target system has only `GLIBCXX_3.4.28`.",
+    .fix = "Build against the oldest version of the library that you support, or ship the newer library.",
     .check = checkVersions};
 
 }  // namespace linkproof

@@ -5,7 +5,7 @@
 namespace linkproof {
 
 constexpr Fault kMisplacedInApk = {kSegmentMisaligned, Severity::Error,
-                                   "cannot be mapped from its package, which does not extract it"};
+                                   "will not load: Android loads it straight from the APK, where it is {}"};
 
 void checkPlacesInApk(const Verdict& verdict, Findings& findings) {
   const auto* apk = dynamic_cast<const AndroidPackage*>(verdict.deployment.package);
@@ -15,13 +15,12 @@ void checkPlacesInApk(const Verdict& verdict, Findings& findings) {
     if (!label || !member.name.ends_with(".so")) continue;
     const uint64_t page = inTable("arm64 x86_64", label->arches.front()) ? 16384 : 4096;
     if (member.storedAt && *member.storedAt % page == 0) continue;
-    Finding& finding =
-        findings.emplace_back(kMisplacedInApk, cat(verdict.deployment.package->path, "!", member.name), "");
-    finding.details = {
-        {"found", member.storedAt ? cat("it starts at ", *member.storedAt, ", which is no multiple of ", page)
-                                  : "it is compressed"}};
+    Finding& finding = findings.emplace_back(
+        kMisplacedInApk, cat(verdict.deployment.package->path, "!", member.name), "",
+        Strings{member.storedAt ? cat("not aligned to ", page / 1024, " KB") : "compressed"});
     finding.fix = finding.group =
-        "store it uncompressed and run zipalign -P 16, or set android:extractNativeLibs=\"true\"";
+        "store it uncompressed and run zipalign -P 16 on the APK, or set android:extractNativeLibs=\"true\" "
+        "in AndroidManifest.xml";
   }
 }
 

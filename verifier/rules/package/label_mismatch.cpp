@@ -7,9 +7,13 @@
 namespace linkproof {
 namespace {
 
-constexpr Fault kMislabelled = {kLabelMismatch, Severity::Error, "is not for {}, as its label says"};
-constexpr Fault kMislabelledButRuns = {kLabelMismatch, Severity::Warning, "is not for {}, as its label says"};
-constexpr Fault kLabelWithoutFile = {kLabelMismatch, Severity::Error, "names a file that is not there"};
+constexpr Fault kMislabelled = {kLabelMismatch, Severity::Error,
+                                "is built for {}, but {} says that it is for {}"};
+constexpr Fault kMislabelledButRuns = {
+    kLabelMismatch, Severity::Warning,
+    "is built for {}, but {} says that it is for {}, where it runs only under emulation"};
+constexpr Fault kLabelWithoutFile = {kLabelMismatch, Severity::Error,
+                                     "names the file {}, which is not in the bundle"};
 
 bool isForSystem(const Image& image, const Target& system) {
   if (image.format != system.format) return false;
@@ -40,6 +44,7 @@ struct Misfit {
   StringRef arch;
   std::string promised;
   std::string found;
+  bool isOfVersion = false;
 };
 
 std::vector<Misfit> misfitsOf(const Binary& binary, const Label& label) {
@@ -67,17 +72,19 @@ std::vector<Misfit> misfitsOf(const Binary& binary, const Label& label) {
     const std::string floor = system.platform == Platform::Android
                                   ? describeRelease(Runtime::Android, system.floor)
                                   : cat(newest->systemName(), " ", system.floor.str());
-    misfits.push_back({.promised = floor, .found = minOsOf(*newest)});
+    misfits.push_back({.promised = floor, .found = minOsOf(*newest), .isOfVersion = true});
   }
   return misfits;
 }
 
 void holdTo(const DeployedFile& entry, const Label& label, Findings& findings) {
   for (const Misfit& misfit : misfitsOf(entry.file->binary, label)) {
-    Finding finding = about(*misfit.fault, entry.place, misfit.arch, {misfit.promised});
+    Finding finding =
+        about(*misfit.fault, entry.place, misfit.arch, {misfit.found, label.source, misfit.promised});
     finding.aspect = label.source;
-    finding.details = {{"label", label.source}, {"found", cat("it is built for ", misfit.found)}};
-    finding.fix = cat("build it for ", misfit.promised, ", or label it as ", misfit.found);
+    finding.culprit = misfit.isOfVersion ? tooNewCulprit(finding.file) : finding.file;
+    finding.fix =
+        cat("build it for ", misfit.promised, ", or change ", label.source, " to say ", misfit.found);
     finding.group = cat(label.source, finding.fix);
     findings.push_back(std::move(finding));
   }
@@ -105,10 +112,10 @@ void checkBundleIsWhole(const AppleBundle& bundle, Findings& findings) {
   if (!bundle.problem.empty()) findings.push_back(unreadableFile(bundle.list, bundle.problem));
   for (const AppleBundle::Part& part : bundle.parts) {
     if (part.file.type() != EntryType::Absent) continue;
-    Finding finding = about(kLabelWithoutFile, bundle.list, "");
-    finding.aspect = StringRef(part.file.path).substr(bundle.list.parent().path.size() + 1);
-    finding.details = {{"needs", finding.aspect}};
-    finding.fix = "put the file there, or correct Info.plist";
+    const std::string name = part.file.path.substr(bundle.list.parent().path.size() + 1);
+    Finding finding = about(kLabelWithoutFile, bundle.list, "", {name});
+    finding.aspect = name;
+    finding.fix = "add that file to the bundle, or correct its name in Info.plist";
     findings.push_back(std::move(finding));
   }
 }
@@ -143,10 +150,13 @@ void checkLabels(const Verdict& verdict, Findings& findings) {
 
 const Rule kLabelMismatch = {
     .name = "label-mismatch",
-    .severity = "error; warning for an executable that emulation would run",
-    .meaning = "A package or its directory names a platform that the binary in it is not for.",
-    .example = "An x86_64 module lies in `prebuilds/darwin-arm64/`, or in a jar's `osx-aarch64/`.",
-    .fix = "Build it for that platform, or move it to the one that it is for.",
+    .severity = "error; warning for an executable that runs under emulation",
+    .meaning =
+        "A directory name, a file name or a package's metadata says which platform a binary is for, and the "
+        "binary is built for another.",
+    .example =
+        "An x86_64 module is in `prebuilds/darwin-arm64/`, or in the `osx-aarch64/` directory of a jar.",
+    .fix = "Build the binary for the platform that is named, or correct the name.",
     .check = checkLabels};
 
 }  // namespace linkproof

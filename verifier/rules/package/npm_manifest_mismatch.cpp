@@ -9,7 +9,7 @@ namespace linkproof {
 namespace {
 
 constexpr Fault kManifestBroken = {kWheelTagMismatch, Severity::Error,
-                                   "does not keep the promise of package.json"};
+                                   "is built for {}, but \"{}\" in package.json is {}"};
 
 Strings osNames(const Image& image) {
   if (image.format != Format::Elf) return {image.format == Format::Pe ? "win32" : "darwin"};
@@ -50,10 +50,12 @@ void checkNpmManifest(const Verdict& verdict, Findings& findings) {
       for (const Image& image : entry->file->binary.images) llvm::append_range(names, namesOf(image));
       if (llvm::any_of(names, [&field = field](const std::string& name) { return admits(field, name); }))
         continue;
-      Finding finding = about(kManifestBroken, entry->place, "");
+      Finding finding =
+          about(kManifestBroken, entry->place, "", {names.front(), key.str(), llvm::join(field, ", ")});
       finding.aspect = key;
-      finding.details = {{key, llvm::join(field, ", ")}, {"found", cat("it is built for ", names.front())}};
-      finding.fix = cat("build it for that, or set \"", key, "\": [\"", names.front(), "\"]");
+      finding.culprit = finding.file;
+      finding.fix =
+          cat("build it for what package.json lists, or set \"", key, "\": [\"", names.front(), "\"] there");
       finding.group = cat(verdict.deployment.package->path, key);
       misfits.push_back(std::move(finding));
     }

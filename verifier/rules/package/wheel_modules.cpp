@@ -8,7 +8,7 @@ namespace linkproof {
 namespace {
 
 constexpr Fault kPythonTagBroken = {kWheelTagMismatch, Severity::Error,
-                                    "will not be imported by every Python that installs the wheel"};
+                                    "cannot be imported by every Python that installs a {} wheel: {}"};
 
 bool abiFits(const WheelTag& tag, StringRef abi) {
   // Before Python 3.8 the tag had an `m` that Windows modules' names lack.
@@ -51,8 +51,8 @@ std::optional<Miss> missOfStableAbi(const WheelTag& tag, const PythonSuffix& suf
   };
   const Claim python = pythonOf(tag).value_or(Claim{});
   if (python.freeThreaded && (suffix.abi == "abi3" || links("python3.dll"))) {
-    return Miss{cat(suffix.abi == "abi3" ? "its name is for abi3" : "it links python3.dll",
-                    ", which a free-threaded Python does not have"),
+    return Miss{cat(suffix.abi == "abi3" ? "its file name is for abi3" : "it links python3.dll",
+                    ", which free-threaded Python does not support"),
                 python.stableAbi
                     ? "build it for abi3t, with -DPy_TARGET_ABI3T=0x030f0000, or drop abi3t from "
                       "the wheel's tag"
@@ -64,7 +64,7 @@ std::optional<Miss> missOfStableAbi(const WheelTag& tag, const PythonSuffix& suf
   if (links("python3t.dll") && !python.freeThreaded)
     return Miss{"it links python3t.dll, which a Python with the GIL has only from 3.15", retag};
   if (!suffix.since()) return std::nullopt;
-  return Miss{"Python looks for such a name only from 3.15",
+  return Miss{"Python looks for this file name suffix only from 3.15",
               cat(retag, suffix.abi == "abi3" ? ", or end the name with .abi3.so" : "")};
 }
 
@@ -74,7 +74,7 @@ std::optional<Miss> missOf(const WheelTag& tag, const DeployedFile& entry) {
   if (!suffix) return std::nullopt;
   const StringRef abi = suffix->abi;
   if (!abi.empty() && !suffix->isStable() && !abiFits(tag, abi)) {
-    return Miss{cat("its name is for ", abi, " only"),
+    return Miss{cat("its file name is for ", abi, " only"),
                 cat("build it with the Python that the tag names, or tag the wheel ",
                     abi.starts_with("cp") ? cat(abi.rtrim("dmtu"), "-") : "", abi)};
   }
@@ -87,13 +87,13 @@ std::optional<Miss> missOf(const WheelTag& tag, const DeployedFile& entry) {
   const PythonEntryPoints entries = pythonEntryPoints(image, entry.place.path);
   if (abi.empty() && !entries.init && !entries.exportHook) return std::nullopt;
   if (windows != (suffix->extension == "pyd") || (windows && suffix->isStable()))
-    return Miss{cat("Python looks for no such name on ", image.systemName()),
+    return Miss{cat("Python does not look for this file name suffix on ", image.systemName()),
                 cat("name it ", fileStem(name), windows ? ".pyd" : ".so")};
   const Strings known = platformsInNames(tag, *platform, abi);
   if (suffix->platform.empty() || inTable(llvm::join(known, " "), suffix->platform)) return std::nullopt;
-  return Miss{cat("its name is for ", suffix->platform, " only"),
+  return Miss{cat("its file name is for ", suffix->platform, " only"),
               cat("put ", llvm::join(llvm::split(known.front(), '*'), "hf"),
-                  " in its name, as the target's Python has it in EXT_SUFFIX")};
+                  " in its file name, as in the EXT_SUFFIX of Python on the target system")};
 }
 
 }  // namespace
@@ -110,9 +110,8 @@ void checkWheelModules(const Verdict& verdict, Findings& findings) {
       const std::optional<Miss> miss = tag.platform == "any" ? std::nullopt : missOf(tag, *builds.front());
       if (!miss || llvm::any_of(builds, [&](const DeployedFile* entry) { return !missOf(tag, *entry); }))
         continue;
-      Finding finding = about(kPythonTagBroken, builds.front()->place, "");
+      Finding finding = about(kPythonTagBroken, builds.front()->place, "", {tag.str(), miss->found});
       finding.aspect = cat(tag.python, "-", tag.abi);
-      finding.details = {{"tag", tag.str()}, {"found", miss->found}};
       finding.fix = finding.group = miss->fix;
       findings.push_back(std::move(finding));
       break;

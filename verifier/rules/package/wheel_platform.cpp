@@ -14,14 +14,15 @@ bool bundles(const Verdict& verdict, StringRef library) {
 
 // In an app Python is one more library, whose names are not global.
 std::optional<std::string> brokenMobileRule(const Image& image, llvm::ArrayRef<Import> imports) {
-  if (image.kind == ImageKind::Bundle) return "it is a bundle, and an app may hold only dylibs";
+  if (image.kind == ImageKind::Bundle)
+    return "it is linked as a bundle, but an iOS app may contain only dylibs";
   const HostKind& python = *hostKindNamed("python");
   const auto isPython = [&](const Dependency& library) {
     return python.hasLoaded(library.name, image.platform());
   };
   const auto isApi = [&](const Import& import) { return python.isMarkedBy(image.format, import.name); };
   if (llvm::any_of(image.dependencies, isPython) || llvm::none_of(imports, isApi)) return std::nullopt;
-  return cat("it calls Python, and does not link ",
+  return cat("it calls Python, but does not link ",
              image.format == Format::Elf ? "libpython" : "Python.framework");
 }
 
@@ -101,7 +102,8 @@ std::optional<std::string> brokenPromise(const Verdict& verdict, const DeployedF
   if (target.platform == Platform::MacOs && target.floor.parts[0] == 10) target.floor.parts[2] = 255;
   const Fit fit = fitOf(binary, target);
   if (fit.otherSystem != nullptr) return cat("it is built for ", fit.otherSystem->systemName());
-  if (fit.image == nullptr) return cat("it is ", archList(binary.arches()), ", with no ", arch);
+  if (fit.image == nullptr)
+    return cat("it is built for ", archList(binary.arches()), ", and has no code for ", arch);
   if (fit.tooNew != nullptr && (target.format == Format::MachO || target.platform == Platform::Android))
     return cat("it needs ", minOsOf(*fit.tooNew));
   const llvm::ArrayRef<Import> imports = verdict.store().imports(*fit.image).list;

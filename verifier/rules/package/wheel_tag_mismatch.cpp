@@ -1,22 +1,25 @@
 // A wheel is held to its tags: they must agree with each other and with each binary, and pip must know them.
 #include "package/wheel.h"
 #include "rules/package/wheel_platform.h"
+#include "rules/phrases.h"
 #include "rules/rules.h"
 
 namespace linkproof {
 namespace {
 
 constexpr Fault kNotNamedAsWheel = {kWheelTagMismatch, Severity::Warning,
-                                    "is not named as a wheel, so installers will refuse it"};
+                                    "does not have the file name of a wheel, so pip will refuse it"};
 constexpr Fault kTagsDisagree = {kWheelTagMismatch, Severity::Error,
-                                 "has other tags in its name than in its .dist-info/WHEEL"};
-constexpr Fault kTagNeverPicked = {kWheelTagMismatch, Severity::Error, "has no tag that pip would pick"};
-constexpr Fault kPlatformTagUnknown = {kWheelTagMismatch, Severity::Unverified,
-                                       "has the platform tag {}, whose promises are not known"};
+                                 "has different tags in its file name and in its .dist-info/WHEEL file"};
+constexpr Fault kTagNeverPicked = {kWheelTagMismatch, Severity::Error,
+                                   "has the tag {}, which pip never installs"};
+constexpr Fault kPlatformTagUnknown = {
+    kWheelTagMismatch, Severity::Unverified,
+    "has the platform tag {}, which LinkProof does not know and could not check"};
 constexpr Fault kForeignLauncher = {kWheelTagMismatch, Severity::Warning,
-                                    "does not keep the promise of the wheel's tag"};
+                                    "does not match the wheel's platform tag {}: {}"};
 constexpr Fault kPlatformTagBroken = {kWheelTagMismatch, Severity::Error,
-                                      "does not keep the promise of the wheel's tag"};
+                                      "does not match the wheel's platform tag {}: {}"};
 
 std::string tagList(const std::vector<WheelTag>& tags) {
   Strings names;
@@ -31,8 +34,9 @@ void checkNames(const Wheel& wheel, Findings& findings) {
   const bool renamed = named.empty() && !recorded.empty();
   Finding finding(renamed ? kNotNamedAsWheel : kTagsDisagree, wheel.path, "");
   finding.details = {{"name", tagList(named)}, {"WHEEL", tagList(recorded)}};
-  finding.fix = renamed ? "name it DISTRIBUTION-VERSION-PYTHON-ABI-PLATFORM.whl"
-                        : "change tags with `wheel tags`, which rewrites both, and not by renaming the file";
+  finding.fix = renamed ? "rename it to DISTRIBUTION-VERSION-PYTHON-ABI-PLATFORM.whl"
+                        : "restore the original file name, and change tags with the command `wheel tags`, "
+                          "which updates both places";
   findings.push_back(std::move(finding));
 }
 
@@ -40,13 +44,13 @@ void checkPicked(const Verdict& verdict, const std::vector<WheelTag>& tags, Find
   if (tags.empty() ||
       !llvm::all_of(tags, [](const WheelTag& tag) { return whyNeverPicked(tag).has_value(); }))
     return;
-  Finding finding(kTagNeverPicked, verdict.deployment.package->path, "");
+  Finding finding(kTagNeverPicked, verdict.deployment.package->path, "", {tags.front().str()});
   finding.aspect = tags.front().str();
-  finding.details = {{"tag", finding.aspect}, {"found", whyNeverPicked(tags.front()).value_or("")}};
+  finding.details = {{"cause", whyNeverPicked(tags.front()).value_or("")}};
   const std::optional<std::string> best = bestPlatformTag(verdict);
   const bool byPlatform = whyNeverPicked({"py3", "none", tags.front().platform}).has_value();
-  finding.fix =
-      cat("change the tag with `wheel tags`", best && byPlatform ? cat(" --platform-tag ", *best) : "");
+  finding.fix = cat("change the tag with the command `wheel tags",
+                    best && byPlatform ? cat(" --platform-tag ", *best) : "", "`");
   findings.push_back(std::move(finding));
 }
 
@@ -57,7 +61,7 @@ void checkPlatformTag(const Verdict& verdict, const std::string& tag, const Lazy
     Finding& finding =
         findings.emplace_back(kPlatformTagUnknown, verdict.deployment.package->path, "", Strings{tag});
     finding.aspect = tag;
-    finding.fix = "check the tag by hand";
+    finding.fix = "make sure that the tag is spelled correctly, and test the wheel on that platform";
     return;
   }
   for (const DeployedFile* entry : loadableFiles(verdict)) {
@@ -69,15 +73,21 @@ void checkPlatformTag(const Verdict& verdict, const std::string& tag, const Lazy
       const auto broken = platform ? brokenPromise(verdict, *entry, *platform, arch)
                                    : cat("it is a binary for ", first.systemName());
       if (!broken) continue;
-      Finding finding = about(launcher ? kForeignLauncher : kPlatformTagBroken, entry->place, arch);
+      Finding finding =
+          about(launcher ? kForeignLauncher : kPlatformTagBroken, entry->place, arch, {tag, *broken});
       finding.aspect = tag;
-      finding.details = {{"tag", tag}, {"found", *broken}};
-      finding.fix = advice.get([&] {
+      const Fit fit = platform ? fitOf(entry->file->binary, platform->system.on(arch)) : Fit{};
+      const bool forOther = fit.image == nullptr || fit.otherSystem != nullptr;
+      finding.culprit = forOther ? finding.file : tooNewCulprit(finding.file);
+      const std::string& retag = advice.get([&] {
         const std::optional<std::string> best = bestPlatformTag(verdict);
-        return best ? cat("build it for that tag, or use the best tag that is true: ", *best)
-                    : "no one tag is true of all its binaries: build them for one platform";
+        return best ? cat("; or change the wheel's tag to ", *best) : "";
       });
-      finding.group = cat(verdict.deployment.package->path, tag);
+      finding.fix = launcher   ? "remove it from the wheel, unless it is a launcher that you ship as data"
+                    : platform ? cat("build it for ", tag, retag)
+                               : cat("remove it from the wheel", retag);
+      // A wheel often has two tags that mean the same.
+      finding.group = cat(verdict.deployment.package->path, forOther ? "system" : "version");
       findings.push_back(std::move(finding));
     }
   }
@@ -100,9 +110,11 @@ void checkWheelTags(const Verdict& verdict, Findings& findings) {
 const Rule kWheelTagMismatch = {
     .name = "wheel-tag-mismatch",
     .severity = "error; warning for a wheel that was renamed; warning for another system's launcher",
-    .meaning = "A wheel's tag, or an npm package's `os`, `cpu` or `libc`, promises what the contents lack.",
+    .meaning =
+        "The binaries in a wheel do not match its tags, or those in an npm package do not match `os`, `cpu` "
+        "or `libc` in its package.json. So the package is installed on systems where it does not work.",
     .example = "A `manylinux_2_17_x86_64` wheel needs `GLIBC_2.34`.",
-    .fix = "Build for the tag, or use the tag that the finding prints.",
+    .fix = "Build for the platform that the tag names, or change the tag to the one that the finding gives.",
     .check = checkWheelTags};
 
 }  // namespace linkproof
