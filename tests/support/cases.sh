@@ -39,6 +39,15 @@ says() {
   [[ $output == *"$2"* ]] || { printf '%s\n%s does not say: %s\n' "$output" "${*:3}" "$2" >&2 && exit 1; }
 }
 
+# fails_to_link COMMAND...: prints the findings for a link that fails.
+fails_to_link() { finds error linkproof link -- "$@"; }
+
+# links COMMAND...: the link has no finding, and its program runs and returns 0.
+links() {
+  passes linkproof link -- "$@"
+  ./a.out
+}
+
 # put FILE TEXT
 put() {
   [[ $1 != */* ]] || mkdir -p "${1%/*}"

@@ -38,7 +38,7 @@ finding() { "$@" || [[ $? == 1 ]]; }
 loads() {
   [[ -x .open ]] || exe .open '#include <dlfcn.h>
     #include <stdio.h>
-    int main(int n, char** v) { return !dlopen(v[1], RTLD_NOW) && puts(dlerror()); }'
+    int main(int n, char** v) { return !dlopen(v[1], RTLD_NOW) && puts(dlerror()) != EOF; }'
   ./.open "./$1"
 }
 

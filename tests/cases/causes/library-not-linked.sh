@@ -1,4 +1,3 @@
-# shellcheck shell=bash
 # A program calls a function of another target, and does not link that target.
 put geo.c 'int area(void) { return 0; }'
 put main.c 'int area(void); int main(void) { return area(); }'
