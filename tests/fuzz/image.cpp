@@ -1,10 +1,13 @@
 // Every reader of images, archives and stubs, and every table that is read on demand.
 #include "fuzz.h"
 #include "image/binary.h"
+#include "image/lto.h"
+#include "image/object.h"
 #include "image/signature.h"
 
 void linkproof::fuzzOne(StringRef bytes) {
   const auto thinMember = [&](StringRef) -> Expected<StringRef> { return bytes.substr(bytes.size() / 2); };
+  archiveIndexOf(bytes);
   const auto binary = llvm::expectedToOptional(readBinary(bytes, thinMember));
   if (!binary || !*binary) return;
   for (const Image& image : (*binary)->images) {
@@ -19,5 +22,12 @@ void linkproof::fuzzOne(StringRef bytes) {
     });
     image.symbols->globals();
     signatureProblems({&image});
+    if (image.kind != ImageKind::Object) continue;
+    ltoKindOf(image);
+    strongDefinitionsOf(image);
+    sectionsOf(image);
+    forEachFixedReference(image, [](const FixedReference&) { return true; });
+    directivesOf(image, "failifmismatch");
+    importEntryKindOf(image);
   }
 }

@@ -45,6 +45,15 @@ dpkg-deb -Znone -b tree package/a.deb >/dev/null
 (cd tree && zip -q0 inner.jar linux-x86-64/* && zip -qr0 ../package/a.apk .)
 sed -n '/```toml/,/```/ { /```/!p }' "$SOURCE_DIR/docs/settings.md" >settings/linkproof.toml
 
+mkdir -p objects
+obj objects/fixed.o "$source" -fno-pic
+obj objects/gcc-lto.o "$source" -flto
+CC=clang-19 obj objects/llvm-lto.o "$source" -flto
+winobj objects/coff.obj '#pragma detect_mismatch("a", "b")
+  inline int g(void) { return 1; } int f(void) { return g(); }' -ffunction-sections
+msvc imported.dll '__declspec(dllexport) int data = 1;'
+mv imported.lib objects
+
 mkdir -p facts explanation
 printf 'name\tP\narches\tarm64\ntarget\ta\ntype\tSHARED_LIBRARY\nlinks\tb\ntarget\tb\ntype\tCUSTOM\na\t/liba.so\n' >facts/facts
 printf 'products\ta\ncall\tverify_arch_and_symbols\ndirectory\t/\nTARGETS\ta\nHOST\tpython\nread\tabsent\t/a\nend\n' >facts/requests
