@@ -8,7 +8,11 @@ file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 list(FILTER sources EXCLUDE REGEX "/fuzz/[^/]+$")
 add_executable(linkproof_tests ${sources})
 add_dependencies(linkproof_tests linkproof)
-set_target_properties(linkproof_tests PROPERTIES UNITY_BUILD OFF)
+# Most of a file's time goes into GoogleTest's templates, so several are compiled as one. Their private names must differ.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set_target_properties(linkproof_tests PROPERTIES UNITY_BUILD ON)
+endif()
+set_target_properties(linkproof_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
 target_include_directories(linkproof_tests PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(linkproof_tests PRIVATE linkproof_core GTest::gmock GTest::gtest_main)
 target_compile_definitions(linkproof_tests PRIVATE LINKPROOF_SOURCE_DIR="${PROJECT_SOURCE_DIR}"

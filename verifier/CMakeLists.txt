@@ -1,6 +1,3 @@
-# One library holds every layer but main(), so that the tests and fuzzers link the same code.
-file(GLOB sources CONFIGURE_DEPENDS "*/*.cpp" "*/*/*.cpp")
-list(FILTER sources EXCLUDE REGEX "cli/main\\.cpp$")
 file(GLOB tables CONFIGURE_DEPENDS target/data/*.txt)
 add_custom_command(
   OUTPUT tables.cpp
@@ -9,22 +6,44 @@ add_custom_command(
   DEPENDS ${tables} target/Embed.cmake
   COMMENT "Embedding the tables"
   VERBATIM)
-add_library(linkproof_core STATIC ${sources} tables.cpp)
+
+# One library holds every layer but main(), so that the tests and fuzzers link the same code.
+add_library(linkproof_core STATIC tables.cpp)
 target_include_directories(linkproof_core PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(linkproof_core PUBLIC linkproof_options linkproof_dependencies)
-target_compile_definitions(linkproof_core PRIVATE LINKPROOF_VERSION="${PROJECT_VERSION}")
-# Each layer is compiled as one file, which takes less than half of the time. Private names are unique in a layer.
-if(NOT DEFINED CMAKE_UNITY_BUILD)
-  set_target_properties(linkproof_core PROPERTIES UNITY_BUILD ON)
+
+# Compiles the layers that follow `options` as one file, so their private names must differ. Most of the time of a small
+# file goes into the templates that all of them use. -DCMAKE_UNITY_BUILD=OFF compiles each file by itself.
+function(add_layers name options)
+  list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE globs)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${globs})
+  list(FILTER sources EXCLUDE REGEX "cli/main\\.cpp$")
+  add_library(${name} OBJECT ${sources})
+  target_include_directories(${name} PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+  target_link_libraries(${name} PRIVATE linkproof_options linkproof_dependencies)
+  target_compile_definitions(${name} PRIVATE LINKPROOF_VERSION="${PROJECT_VERSION}")
+  if(NOT MSVC)
+    target_compile_options(${name} PRIVATE ${options})
+  endif()
+  if(NOT DEFINED CMAKE_UNITY_BUILD)
+    set_target_properties(${name} PROPERTIES UNITY_BUILD ON)
+  endif()
+  set_target_properties(${name} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+  target_sources(linkproof_core PRIVATE $<TARGET_OBJECTS:${name}>)
+endfunction()
+
+# A check spends its time in the first two. The others compile in two thirds of the time at -O1. Only the parsers of
+# options and settings throw.
+set(lightly "")
+if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-O2")
+  set(lightly $<$<CONFIG:Release>:-O1>)
 endif()
-set_target_properties(linkproof_core PROPERTIES UNITY_BUILD_MODE GROUP)
-foreach(source IN LISTS sources)
-  string(REGEX REPLACE "^.*/verifier/([^/]+)/.+$" "\\1" layer "${source}")
-  set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${layer})
-endforeach()
-target_precompile_headers(
-  linkproof_core PRIVATE <functional> <map> <mutex> <set> <llvm/ADT/StringExtras.h> <llvm/Support/Error.h>
-  <llvm/Support/MemoryBuffer.h>)
+add_layers(linkproof_images -fno-exceptions base tree image target)
+add_layers(linkproof_loaders -fno-exceptions package loader link finding deployment verdict)
+add_layers(linkproof_causes "-fno-exceptions;${lightly}" explain)
+add_layers(linkproof_builds "-fno-exceptions;${lightly}" build run consumers)
+add_layers(linkproof_rules "-fno-exceptions;${lightly}" rules report)
+add_layers(linkproof_commands "${lightly}" settings cli)
 
 add_executable(linkproof cli/main.cpp)
 target_link_libraries(linkproof PRIVATE linkproof_core)

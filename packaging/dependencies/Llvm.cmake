@@ -41,4 +41,14 @@ foreach(header config llvm-config abi-breaking)
 endforeach()
 target_include_directories(part_llvm SYSTEM PUBLIC "${CMAKE_CURRENT_BINARY_DIR}/include"
                                                    "${LINKPROOF_SOURCES}/llvm/include")
-set_target_properties(part_llvm PROPERTIES CXX_STANDARD 17)
+# Most of these files take less time than the headers that they share.
+set_target_properties(part_llvm PROPERTIES CXX_STANDARD 17 UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 32)
+if(WIN32)
+  # After a `using namespace sys`, this header's `Wait` is ambiguous.
+  set_target_properties(part_llvm PROPERTIES UNITY_BUILD_CODE_BEFORE_INCLUDE "#include <llvm/Support/Threading.h>")
+endif()
+set(clashing Demangle/*.cpp Object/*.cpp Support/reg*.c Support/Program.cpp)
+list(TRANSFORM clashing PREPEND "${LINKPROOF_SOURCES}/llvm/lib/")
+file(GLOB clashing ${clashing})
+set_source_files_properties(${clashing} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_compile_options(part_llvm PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions>)
