@@ -34,6 +34,7 @@ function(_linkproof_finish)
   endif()
   set_property(GLOBAL PROPERTY _linkproof_finished TRUE)
   _linkproof_restore_architectures()
+  _linkproof_restore_deployment_target()
   _linkproof_sort_targets()
 
   get_property(verify_all GLOBAL PROPERTY _linkproof_verify_all)

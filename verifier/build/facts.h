@@ -78,6 +78,8 @@ struct Request {
   std::string archFlags;
   std::string condaPlatform;
   std::string toolchainFile;
+  std::string forcedMinOs;  ///< a newer deployment target that a subdirectory forced into the cache
+  std::string minOsForcedIn;
   bool cachedByUser = false;
   bool cachedAtStart = false;  ///< by a cache script, or by the project before LinkProof was loaded
 };

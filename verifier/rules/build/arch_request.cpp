@@ -16,6 +16,10 @@ constexpr Fault kSettingWithoutEffect = {
     kArchNotPropagated, Severity::Warning,
     "is a CMake project that will not be built for {}: the line that asks for it has no effect"};
 
+constexpr Fault kMinimumForced = {
+    kMinOsTooNew, Severity::Error,
+    "is a CMake project in which a subdirectory raises the deployment target to {}, but you asked for {}"};
+
 constexpr StringRef kVariable = "CMAKE_OSX_ARCHITECTURES";
 
 bool has(const Call& call, StringRef keyword) {
@@ -250,11 +254,34 @@ class RequestCheck {
   bool apple_;
 };
 
+std::optional<Finding> forcedDeploymentTarget(const Build& build, const Store& store) {
+  constexpr StringRef kName = "CMAKE_OSX_DEPLOYMENT_TARGET";
+  const Request& request = build.request;
+  const Version forced = Version::parse(request.forcedMinOs).value_or(Version{});
+  const RequestedArchs requested = forced ? requestedArchs(build, store) : RequestedArchs();
+  if (llvm::none_of(requested.arches, [&](StringRef arch) {
+        return forced > std::max(requested.system.floor, oldestRelease(requested.system.platform, arch));
+      }))
+    return std::nullopt;
+  Finding finding(kMinimumForced, build.name, "", {request.forcedMinOs, build.asked.minOs});
+  finding.definedAt = findCommand(request.minOsForcedIn, "set", kName)
+                          .value_or(SourceLine{joinPath(request.minOsForcedIn, "CMakeLists.txt")});
+  finding.details = {
+      {"cause", cat(finding.definedAt->display(), " forces ", kName, " into the cache, for all targets")}};
+  finding.fix =
+      cat(removalAdvice(*finding.definedAt, kName),
+          "; if that code needs the newer system, configure with -D", kName, "=", request.forcedMinOs);
+  return finding;
+}
+
 }  // namespace
 
 Findings checkRequest(const Build& build, const Store& store) {
-  const std::optional<Finding> finding = RequestCheck(build, store).run();
-  return finding ? Findings{*finding} : Findings();
+  Findings findings;
+  for (const auto& finding : {RequestCheck(build, store).run(), forcedDeploymentTarget(build, store)}) {
+    if (finding) findings.push_back(*finding);
+  }
+  return findings;
 }
 
 }  // namespace linkproof
