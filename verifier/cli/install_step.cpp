@@ -46,6 +46,10 @@ int checkInstall(Session& session, const Requests& requests, const std::string& 
   if (Error error = session.inputs.describe(session.options, session.system, /*inBuild=*/true))
     return complain(std::move(error));
 
+  session.policy.accepted.originalOf = [&build](const std::string& path) {
+    const BuildTarget* target = targetNamedAs(build, path);
+    return target != nullptr ? target->files.front() : "";
+  };
   llvm::erase_if(record->files, [&](const std::string& path) {
     return session.policy.excludes(StringRef(path).substr(record->whole.prefix.size()).ltrim('/'), path);
   });

@@ -69,6 +69,8 @@ void hideBuildTree(const Place& directory, const std::string& kept, std::vector<
 }
 
 /// By its name, or by the names that VERSION and SOVERSION give to the same library.
+}  // namespace
+
 const BuildTarget* targetNamedAs(const Build& build, StringRef path) {
   const StringRef name = fileName(path);
   for (const BuildTarget* target : build.withStem(fileStem(name))) {
@@ -78,8 +80,6 @@ const BuildTarget* targetNamedAs(const Build& build, StringRef path) {
   }
   return nullptr;
 }
-
-}  // namespace
 
 Deployment deployInstall(const Inputs& inputs, const Build& build, const InstallRecord& record) {
   const Installation& whole = record.whole;
@@ -172,6 +172,8 @@ void blameInstalledTargets(const Build& build, const Installation& whole, const 
           });
       finding.fix = cat("add the run path ", path, ": set_property(TARGET ", target->name,
                         replaces ? "" : " APPEND", " PROPERTY INSTALL_RPATH \"", path, "\")");
+      // On a Mac the run path is edited into the installed copy, which CMake takes to be up to date.
+      if (path.starts_with("@")) finding.fix += "; then delete the installed file, and install again";
       finding.group += finding.fix;
     } else if (finding.rule == &kLibraryNotFound && finding.severity == Severity::Error &&
                library != nullptr && path.starts_with("install the library")) {

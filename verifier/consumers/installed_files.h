@@ -7,6 +7,9 @@
 
 namespace linkproof {
 
+/// The target that an installed file, or a library of that name, comes from.
+const BuildTarget* targetNamedAs(const Build& build, StringRef path);
+
 Deployment deployInstall(const Inputs& inputs, const Build& build, const InstallRecord& record);
 
 /// A file gets the system's library, and not the one of that name that was installed with it.

@@ -41,7 +41,10 @@ bool Acceptances::namesFile(const Acceptance& entry, const std::string& file) co
 }
 
 bool Acceptances::covers(const Acceptance& entry, const Finding& finding) const {
-  if (entry.rule != finding.rule || finding.severity < entry.severity) return false;
+  // An install does not know what loads a library, so there the same undefined symbol is only a warning.
+  const bool isMilder =
+      originalOf && entry.rule->name == "symbol-unresolved" && finding.rule->name == "underlinked";
+  if ((entry.rule != finding.rule && !isMilder) || finding.severity < entry.severity) return false;
   const auto holds = [&](const std::vector<Glob>& globs, StringRef value, const auto& matches) {
     return globs.empty() ? !entry.exact || value.empty() : !value.empty() && matches();
   };
@@ -52,6 +55,8 @@ bool Acceptances::covers(const Acceptance& entry, const Finding& finding) const 
   return plainly(entry.arch, finding.arch) && plainly(entry.aspect, finding.aspect) &&
          holds(entry.file, finding.file,
                [&] {
+                 const std::string original = originalOf ? originalOf(finding.diskPath) : "";
+                 if (!original.empty() && namesFile(entry, original)) return true;
                  // A finding may be about a CMake target, by its name.
                  return finding.diskPath.empty()
                             ? namesFile(entry, finding.file) || plainly(entry.file, finding.file)

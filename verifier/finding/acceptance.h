@@ -37,6 +37,10 @@ class Acceptances {
   /// Whether an entry's `file` matches a path, or `PACKAGE!MEMBER`.
   bool namesFile(const Acceptance& entry, const std::string& file) const;
 
+  /// In an install, the output of the build that a file is a copy of, if any. What is accepted for that holds
+  /// for the copy.
+  std::function<std::string(const std::string&)> originalOf;
+
  private:
   bool covers(const Acceptance& entry, const Finding& finding) const;
 

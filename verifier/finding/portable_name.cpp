@@ -65,6 +65,16 @@ std::string withoutVersion(StringRef name, StringRef version) {
   return llvm::join(pieces, "*");
 }
 
+/// `libx.so.*` for `libx.so.3.4`, and `libx.*.dylib` for `libx.3.4.dylib`.
+std::string withoutLibraryVersion(StringRef path) {
+  const StringRef ending = path.ends_with(".dylib") ? ".dylib" : "";
+  const StringRef named = path.drop_back(ending.size());
+  const size_t dot = named.find('.', named.rtrim("0123456789.").size());
+  if (dot == StringRef::npos || (ending.empty() && !named.take_front(dot).ends_with(".so")))
+    return Glob::quote(path);
+  return cat(Glob::quote(named.take_front(dot)), ".*", ending);
+}
+
 }  // namespace
 
 std::string patternForLibrary(StringRef name) {
@@ -113,7 +123,10 @@ const Strings& PortableNames::spellingsOf(const std::string& name) const {
 
 std::string PortableNames::patternFor(const std::string& name) const {
   const auto [package, rest] = splitAtPackage(name);
-  if (package.empty()) return Glob::quote(pathsTo(ownNameOf(onDisk(name)).path).front());
+  if (package.empty()) {
+    const std::string path = pathsTo(ownNameOf(onDisk(name)).path).front();
+    return path.starts_with("<build>") ? withoutLibraryVersion(path) : Glob::quote(path);
+  }
   // A package inside it may have a version of its own.
   const StringRef version = versionIn(fileName(package));
   Strings parts = {withoutVersion(fileName(package), version)};

@@ -73,7 +73,9 @@ Error Session::open() {
     const std::string home = options.settings ? parentPath(options.settings->path).str() : absolutePath(".");
     policy.accepted.assign(
         options.settings ? llvm::ArrayRef(options.settings->accepted) : llvm::ArrayRef<Acceptance>(), home,
-        options.build.empty() ? "" : parentPath(parentPath(absolutePath(options.build))).str());
+        build                   ? build->binaryDirectory
+        : options.build.empty() ? ""
+                                : parentPath(parentPath(absolutePath(options.build))).str());
   }
   for (const std::string& glob : options.provided) {
     if (Error error = policy.provide(glob)) return inOption(options, "provided", std::move(error));
