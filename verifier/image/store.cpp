@@ -1,5 +1,7 @@
 #include "image/store.h"
 
+#include <llvm/Support/FileSystem.h>
+
 namespace linkproof {
 namespace {
 
@@ -77,7 +79,11 @@ bool Store::isMiscased(const Place& place) const {
   return miscased_.get(place, [&] {
     const StringRef name = fileName(place.path);
     const std::string other = name == name.upper() ? name.lower() : name.upper();
-    if (name == other || (place.parent() / other).type() == EntryType::Absent) return false;
+    // This only asks whether the disk ignores case, so a build need not watch that path.
+    const Place probe = place.parent() / other;
+    if (name == other ||
+        (place.tree == &disk() ? !llvm::sys::fs::exists(probe.path) : probe.type() == EntryType::Absent))
+      return false;
     const std::vector<Entry> entries = entriesOf(place.parent());
     const auto isAlike = [&](const Entry& entry) { return fileName(entry.path).equals_insensitive(name); };
     return llvm::any_of(entries, isAlike) &&

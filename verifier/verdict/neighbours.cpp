@@ -2,6 +2,9 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include <atomic>
+
+#include "base/parallel.h"
 #include "build/strays.h"
 
 namespace linkproof {
@@ -53,7 +56,8 @@ bool Neighbours::opens(const Image& image) const {
 
 bool Neighbours::opensByName(const Image& opener, const DeployedFile& library) const {
   return opensByName_.get({&opener, &library}, [&] {
-    return opens(opener) && opener.bytes.contains(cat(fileStem(library.place.path), "."));
+    return opens(opener) && std::string_view(opener.bytes).find(cat(fileStem(library.place.path), ".")) !=
+                                std::string_view::npos;
   });
 }
 
@@ -61,16 +65,18 @@ bool Neighbours::isOpenedByName(const DeployedFile& library) const {
   return openedByName_.get(&library, [&] {
     // What opens a library is most often of its own family, and reading every file is slow.
     const StringRef family = fileName(library.place.path).take_front(6);
+    std::atomic<bool> found = false;
     for (const bool ofFamily : {true, false}) {
-      for (const DeployedFile& entry : deployment_.files) {
-        if (entry.file == library.file || fileName(entry.place.path).starts_with(family) != ofFamily)
-          continue;
-        if (llvm::any_of(entry.file->binary.images,
-                         [&](const Image& image) { return opensByName(image, library); }))
-          return true;
-      }
+      forEachIndex(deployment_.files.size(), 64, [&](size_t index) {
+        const DeployedFile& entry = deployment_.files[index];
+        const auto opensIt = [&](const Image& image) { return opensByName(image, library); };
+        if (!found && entry.file != library.file &&
+            fileName(entry.place.path).starts_with(family) == ofFamily &&
+            llvm::any_of(entry.file->binary.images, opensIt))
+          found = true;
+      });
     }
-    return false;
+    return found.load();
   });
 }
 
