@@ -8,7 +8,7 @@ file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 list(FILTER sources EXCLUDE REGEX "/fuzz/[^/]+$")
 add_executable(linkproof_tests ${sources})
 add_dependencies(linkproof_tests linkproof)
-# Most of a file's time goes into GoogleTest's templates, so several are compiled as one. Their private names must differ.
+# Most of a file's time goes into GoogleTest's templates, so several are compiled as one. Private names must differ.
 if(NOT DEFINED CMAKE_UNITY_BUILD)
   set_target_properties(linkproof_tests PROPERTIES UNITY_BUILD ON)
 endif()

@@ -27,7 +27,7 @@ TEST_F(Dyld, RpathNeedsAnLcRpath) {
   buildPair("");
   EXPECT_THAT(check("lib/liba.dylib"), Exits(1, "library-not-found", "no run path (LC_RPATH)"));
   buildPair("-rpath @loader_path/..");
-  EXPECT_THAT(check("lib"), Exits(1, "looked libb.dylib", "add the run path @loader_path to"));
+  EXPECT_THAT(check("lib"), Exits(1, "tried  libb.dylib", "add the run path @loader_path to"));
 }
 
 TEST_F(Dyld, TheExecutablesRpathServesItsLibraries) {

@@ -445,7 +445,7 @@ TEST_F(FailedLinks, OfAnIncompleteToolchain) {
   EXPECT_EQ(sh(link + "; ./app"), "42\n");
   write("trace.c", "int backtrace(void**, int); int answer(void) { return 42 + backtrace(0, 0); }");
   const std::string musl = "musl-gcc -c main.c trace.c; linkproof link -- musl-gcc main.o trace.o -o app";
-  EXPECT_THAT(run(musl), Fails("[not-in-this-c-library]", "call it only on systems that have it"));
+  EXPECT_THAT(run(musl), Fails("[not-in-this-c-library]", "only for systems that have it"));
   write("trace.c", "int no_function_of_glibc(void); int answer(void) { return no_function_of_glibc(); }");
   EXPECT_THAT(run(musl), AllOf(Fails("the cause was not found"), Lacks("  cause  ")));
   write("trace.c", "int answer(void) { return 42; }");

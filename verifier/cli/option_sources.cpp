@@ -147,6 +147,7 @@ void addToStep(const Options& user, Options& step) {
         },
         field.member);
   }
+  step.given.insert(user.given.begin(), user.given.end());
   step.settings = user.settings;
   step.pathsInSettings = user.pathsInSettings;
 }

@@ -63,8 +63,10 @@ void writeGraph(const Policy& policy, const Verdict& verdict, const LoadResult& 
       out << inPlainWords(stateName(policy, process, edge))
           << (process.statusOf(edge) == LibraryStatus::InSystem ? " (a system library)" : "") << "\n";
     }
+    std::set<std::string> tried;
     for (const auto& [candidate, outcome, file] : edge.attempts) {
       if (process.statusOf(edge) != LibraryStatus::Missing && outcome == Attempt::Outcome::Absent) continue;
+      if (!tried.insert(candidate.place.display()).second) continue;
       out.indent(indent + 4) << "tried " << printable(candidate.place.display()) << " [" << candidate.how
                              << "]: " << inPlainWords(outcomeName(outcome)) << "\n";
     }

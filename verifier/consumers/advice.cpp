@@ -47,9 +47,10 @@ std::string cmakeAdvice(const Consumer& consumer, llvm::ArrayRef<UnlinkedLibrary
   }
   const std::string linked = llvm::join(items, " ");
   const BuildTarget* user = targetBehind(consumer, build);
-  steps.insert(steps.begin(), user != nullptr ? linkLine(*user, {linked}).text
-                                              : cat("target_link_libraries(", nameInProject(consumer, build),
-                                                    " PRIVATE ", linked, ")"));
+  steps.insert(steps.begin(), user != nullptr
+                                  ? linkLine(*user, {linked}).text
+                                  : cat("target_link_libraries(", nameInProject(consumer, build), " PRIVATE ",
+                                        linked, ") for the target that is exported as ", consumer.name));
   return cat("in the library's CMakeLists.txt, add ", llvm::join(steps, "; and "));
 }
 

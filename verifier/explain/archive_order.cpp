@@ -8,7 +8,14 @@ namespace {
 Fix moveAfterUser(const Question& question, const Provider& library) {
   const std::string words =
       cat("put ", fileName(library.file), " after the files that use it on the link command");
-  if (question.target == nullptr) return words;
+  if (question.target == nullptr) {
+    const auto isTaken = [&](const LinkedImage& object) {
+      return onDisk(object.path).display() == library.file;
+    };
+    const bool isInCycle =
+        question.failed != nullptr && llvm::any_of(question.failed->resolution.objects, isTaken);
+    return isInCycle ? cat(words, " too: it is also needed where it is now, so name it twice") : words;
+  }
   // CMake puts a target's libraries after it. The order of two files is that of the project's own list.
   const BuildTarget* user = question.userTarget;
   if (user == nullptr && !question.users.empty() && question.users.front().image->member.empty() &&

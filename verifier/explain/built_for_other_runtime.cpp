@@ -49,15 +49,22 @@ Answer notInThisCLibrary(const Question& question) {
     return inTable("c system msvcrt* ucrt* libucrt*", libraryNameOf(input.place.path).lower());
   });
   if (!releases || releases->last || cLibrary == failed.link.inputs.end()) return std::nullopt;
+  if (const auto onMac =
+          question.format == Format::MachO ? tableNamed("macos-libsystem").spanOf(name.base) : std::nullopt) {
+    return Explanation{.reason = cat("it is a function of Apple's C library, but ", cLibrary->place.display(),
+                                     " does not list it"),
+                       .fix = cat("use a complete SDK",
+                                  onMac->first ? cat(" for macOS ", onMac->first.str(), " or later") : "")};
+  }
   const LinkedImage& user = question.users.front();
   const bool isPrebuilt = failed.compilerOf(user) == nullptr && !libraryNameOf(user.path).empty();
   return Explanation{
-      .reason = cat("it is a function of glibc, but this link uses a different or older C library, ",
-                    fileName(cLibrary->place.path)),
+      .reason = cat(name.base, " is a function of glibc, but this link uses the C library ",
+                    cLibrary->place.display(), ", which does not have it"),
       .fix = isPrebuilt
                  ? cat("build ", fileName(user.path),
                        " again with this toolchain, or link with the one that built it")
-                 : cat("call it only on systems that have it",
+                 : cat("put the call under an #ifdef, so that it is compiled only for systems that have it",
                        question.target != nullptr ? " (test for it with check_symbol_exists in CMake)" : "",
                        ", and use a replacement on the others")};
 }

@@ -34,8 +34,8 @@ Answer keyFunctionMissing(const Question& question) {
                          "the compiler puts a class's vtable beside its first virtual function that is not "
                          "inline, and no linked file defines that function",
                      .fix =
-                         "define every virtual function that the class declares, including the destructor, "
-                         "and link the source file that has them"};
+                         "find the class's first virtual function that has no body in the header, often the "
+                         "destructor; define it, and link the source file that does"};
 }
 
 }  // namespace

@@ -63,7 +63,7 @@ void explainSymbol(Question question, Finding& finding) {
   }
   if (const Answer answer = findCause(question))
     return addExplanation(*answer, question.failed != nullptr ? question.compiled() : nullptr, finding);
-  if (finding.library.empty()) finding.details.push_back({"looked", whatWasSearched(question)});
+  if (finding.library.empty()) finding.details.push_back({"note", whatWasSearched(question)});
   finding.group = cat(finding.file, finding.arch, finding.fix);
 }
 

@@ -30,15 +30,16 @@ Answer gflagsModeMismatch(const Question& question) {
   const bool usesGflags = !question.name().flagType().empty();
   const Found other = sameFlag(question, !usesGflags);
   if (!other) return std::nullopt;
-  return Explanation{foundIn(*other),
-                     usesGflags ? "this code was compiled to use gflags, but the library was built without "
-                                  "gflags, so its flag has a different symbol name"
-                                : "this code was compiled without gflags, but the library was built with "
-                                  "gflags, so its flag has a different symbol name",
-                     cat("compile this code ", usesGflags ? "without" : "with",
-                         " gflags too, by using the configuration header that came with the library; or "
-                         "build the library again ",
-                         usesGflags ? "with" : "without", " gflags")};
+  return Explanation{
+      foundIn(*other),
+      usesGflags ? "this code was compiled to use gflags, but the library was built without gflags, so its "
+                   "flag has a different symbol name"
+                 : "this code was compiled without gflags, but the library was built with gflags, so its "
+                   "flag has a different symbol name",
+      cat("compile this code ", usesGflags ? "without" : "with",
+          " gflags too: use the headers that were installed with that library, and do not override their "
+          "gflags macro (such as GLOG_USE_GFLAGS or C10_USE_GFLAGS); or build the library again ",
+          usesGflags ? "with" : "without", " gflags")};
 }
 
 Answer flagNotDefined(const Question& question) {

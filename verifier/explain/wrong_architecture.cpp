@@ -10,8 +10,8 @@ Answer wrongArchitecture(const Question& question) {
   if (!other) return std::nullopt;
   return Explanation{
       .reason = cat(other->provider->describe(), " defines it, but only for ", other->provider->image->arch),
-      .fix = cat("build ", other->provider->file, " for ", question.arch,
-                 " too, with a source file that defines the symbol"),
+      .fix =
+          cat("compile a definition of the symbol for ", question.arch, " too, into ", other->provider->file),
       .definer = other->provider->file};
 }
 

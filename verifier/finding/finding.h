@@ -12,7 +12,7 @@ struct Acceptance;
 struct Edge;
 
 struct Detail {
-  StringRef label;  ///< at most six letters: "needs", "from", "found", "looked", "cause"
+  StringRef label;  ///< at most six letters: "needs", "from", "found", "tried", "cause"
   std::string text;
 };
 

@@ -75,8 +75,11 @@ class Validator {
       fails(Headers, "load-commands-conflict", std::move(found));
     };
     if (layout_.installNames != (image_.kind == ImageKind::Library ? 1U : 0U))
-      conflict(cat(image_.kind == ImageKind::Library ? "it is a dylib" : "it is not a dylib", ", but has ",
-                   counted(layout_.installNames, "install name"), " (LC_ID_DYLIB)"));
+      conflict(cat("its header says that it is ",
+                   image_.kind == ImageKind::Library ? "a dylib"
+                   : program_                        ? "an executable"
+                                                     : "a bundle",
+                   ", but it has ", counted(layout_.installNames, "install name"), " (LC_ID_DYLIB)"));
     if (program_ && layout_.entryPoints != 1)
       conflict(cat("it has ", counted(layout_.entryPoints, "entry point")));
     const std::vector<Platform>& platforms = image_.platforms;
@@ -162,7 +165,7 @@ class Validator {
   void checkLinkEdit() {
     if (!isChecked(LinkEditTables)) return;
     if (layout_.fixupEncodings > 1)
-      fails(LinkEditTables, "fixups-mixed", "it has relocations in two different formats");
+      return fails(LinkEditTables, "fixups-mixed", "it has relocations in two different formats");
     const Segment* linkEdit = segmentNamed("__LINKEDIT");
     std::vector<MachOLayout::Table> tables = layout_.tables;
     llvm::sort(tables,

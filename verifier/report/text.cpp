@@ -148,7 +148,8 @@ void writeGroup(const std::vector<const Finding*>& group, const Style& style, ll
                 first.edge != nullptr ? "libraries" : "like it", group, libraryOf, out);
   }
   writeOthers(
-      "file", "files", group, [&](const Finding& other) { return withShortPaths(other.file, first); }, out);
+      "file with a similar fault", "files with similar faults", group,
+      [&](const Finding& other) { return withShortPaths(other.file, first); }, out);
   Strings rules;
   Strings symbols;
   for (const Finding* other : group) {

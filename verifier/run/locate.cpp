@@ -15,7 +15,7 @@ class OptionPlace {
   std::string respell(StringRef fix) const {
     constexpr StringRef kStart = "with --";
     std::string text;
-    while (fix.contains(kStart) && (build_ != nullptr || isInCMake() || options_.settings)) {
+    while (fix.contains(kStart)) {
       const auto [before, rest] = fix.split(kStart);
       const StringRef option =
           rest.take_while([](char letter) { return llvm::isLower(letter) || letter == '-'; });
@@ -60,10 +60,13 @@ class OptionPlace {
   }
 
   std::string spell(StringRef option, StringRef value) const {
+    if (build_ == nullptr && !isInCMake() && !options_.settings)
+      return cat("linkproof's option --", option, value.empty() ? "" : " ", value);
     if (build_ != nullptr && option == "sysroot") return "CMAKE_SYSROOT";
     if (build_ != nullptr) {
       const StringRef separator = value.empty() ? "" : build_->verifiesAll ? ";" : " ";
-      return cat(keywordOf(option), separator, value, " in ", call());
+      return cat(keywordOf(option), separator, value, " in ", call(),
+                 build_->verifiesAll ? " (a CMake list, for all targets)" : "");
     }
     const std::string key = cat(option, " = ", option == "sysroot" ? "" : "[", "\"",
                                 value.empty() ? "..." : value, "\"", option == "sysroot" ? "" : "]");

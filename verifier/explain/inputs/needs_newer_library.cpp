@@ -13,9 +13,9 @@ std::optional<Explanation> explainVersions(const FailedLink& failed, const Linke
         llvm::is_contained(library.image->elf.versions, need.version))
       continue;
     Explanation explanation{
-        .reason =
-            cat("it needs the symbol version ", need.version, " of ", need.library, ", but the linker finds ",
-                onDisk(library.path).display(), ", which does not have that version"),
+        .reason = cat(user.name(), " needs the symbol version ", need.version, " of ", need.library,
+                      ", but the linker finds ", onDisk(library.path).display(),
+                      ", which does not have that version"),
         .fix = cat("use a build of ", user.name(), " for this system, or link against the ", need.library,
                    " that it was built with")};
     // The C library cannot be swapped for another.

@@ -119,17 +119,25 @@ class ConfigurationCheck {
   }
 
   /// The line that overrides a variable for a target: in its directory, or in one above.
-  std::string overrideAdvice(const BuildTarget& target, StringRef variable, StringRef otherwise) const {
+  std::optional<SourceLine> overriderOf(const BuildTarget& target, StringRef variable) const {
     for (const std::string& file : llvm::reverse(target.archSetIn)) {
       const std::vector<Call> calls = callsIn(file, "set unset", variable);
-      if (!calls.empty()) return removalAdvice(calls.front().where, variable);
+      if (!calls.empty()) return calls.front().where;
     }
     for (StringRef directory = target.directory; !isRoot(directory) && directory != build_.sourceDirectory;
          directory = parentPath(directory)) {
-      if (const std::optional<SourceLine> line = findCommand(directory, "set unset", variable))
-        return removalAdvice(*line, variable);
+      if (std::optional<SourceLine> line = findCommand(directory, "set unset", variable)) return line;
     }
-    return otherwise.str();
+    return std::nullopt;
+  }
+
+  /// Replaces a finding's fix, if a line is to blame.
+  void blameOverrider(const BuildTarget& target, StringRef variable, Finding& finding) const {
+    const std::optional<SourceLine> line = overriderOf(target, variable);
+    if (!line) return;
+    finding.definedAt = line;
+    finding.details.push_back({"cause", cat(line->display(), " overrides ", variable)});
+    finding.fix = removalAdvice(*line, variable);
   }
 
   void checkArches(const BuildTarget& target, Role role) {
@@ -143,13 +151,11 @@ class ConfigurationCheck {
       const std::string property =
           cat("set_target_properties(", target.name, " PROPERTIES OSX_ARCHITECTURES \"",
               llvm::join(requested_.arches, ";"), "\")");
-      finding.fix =
-          !requested_.askedByName
-              ? "remove the --target or -arch from its compile options"
-              : overrideAdvice(target, "CMAKE_OSX_ARCHITECTURES",
-                               !archesInFlags(target.flags).empty()
-                                   ? cat("remove the -arch from its compile options, and add ", property)
-                                   : cat("add ", property));
+      finding.fix = !requested_.askedByName ? "remove the --target or -arch from its compile options"
+                    : !archesInFlags(target.flags).empty()
+                        ? cat("remove the -arch from its compile options, and add ", property)
+                        : cat("add ", property);
+      if (requested_.askedByName) blameOverrider(target, "CMAKE_OSX_ARCHITECTURES", finding);
       if (role == Role::MaybeHostTool) finding.fix = hostToolAdvice(build_, target.name, finding.fix);
       finding.group = cat(target.directory, arch);
       findings_.push_back(std::move(finding));
@@ -161,7 +167,8 @@ class ConfigurationCheck {
                              const std::string& wanted) {
       Finding finding = about(fault, target);
       finding.details = {{"got", cat(variable, "=", got)}, {"wanted", cat(variable, "=", wanted)}};
-      finding.fix = overrideAdvice(target, variable, cat("do not override ", variable, " for it"));
+      finding.fix = cat("do not override ", variable, " for it");
+      blameOverrider(target, variable, finding);
       finding.group = target.directory;
       findings_.push_back(std::move(finding));
     };

@@ -102,8 +102,9 @@ std::optional<Finding> duplicate(const Verdict& verdict, StringRef name, const H
         {"cause",
          "the variable may be constructed and destroyed twice, or each library may use its own copy"}};
   finding.fix =
-      "link the source file or static library that defines it into only one shared library, and link the "
-      "other file to that library";
+      cat("keep its definition in only one of the two, and link the other to that one: for example, remove "
+          "the source file or static library that defines it from ",
+          fileName(finding.file));
   finding.group = aborts ? cat(finding.file, finding.library) : "duplicates";
   return finding;
 }

@@ -50,7 +50,7 @@ void listSearch(Format format, const Edge& edge, Finding& finding) {
     places.emplace_back(format == Format::MachO ? "nowhere: it has no run path (LC_RPATH)"
                                                 : "nowhere: it has no run path");
   for (const std::string& place : places)
-    finding.details.push_back({&place == places.data() ? "looked" : "", place});
+    finding.details.push_back({&place == places.data() ? "tried" : "", place});
 }
 
 /// The link in a package that the search would have taken, had the installer made it.
@@ -123,7 +123,7 @@ void describeLimit(const LoadResult& process, const Edge& edge, Finding& finding
     finding.fix = "fix the other libraries that are not found, or remove the run paths that are not used";
     finding.group = limit;
   }
-  finding.details.push_back({"looked", cat("nowhere: ", limit)});
+  finding.details.push_back({"tried", cat("nowhere: ", limit)});
 }
 
 const Attempt* misfitAttempt(const Edge& edge) {
@@ -210,6 +210,8 @@ Finding missingLibrary(const Verdict& verdict, const LoadResult& process, const 
     describeExternal(verdict.deployment, user, edge, finding);
   } else {
     listSearch(user.image->format, edge, finding);
+    if (const DeployedFile* present = verdict.deployment.findLibrary(*user.image, edge.name))
+      finding.details.push_back({"found", cat(present->place.display(), ", which the loader does not try")});
     finding.fix = searchAdvice(verdict, process, user, edge);
     describeSearchVariable(verdict, user, edge, finding);
   }

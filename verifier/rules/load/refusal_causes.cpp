@@ -30,8 +30,8 @@ llvm::ArrayRef<Cause> refusalCauses() {
        "Packed relocations (`DT_RELR`) need glibc 2.36 or musl 1.2.4, and glibc also needs the linker to "
        "mark the file.",
        "lld is given `--pack-dyn-relocs=relr`, which does not mark the file.",
-       "Link without `--pack-dyn-relocs=relr`; if you need only glibc 2.36 and later, you can use `-z "
-       "pack-relative-relocs` instead."},
+       "Link without `-Wl,--pack-dyn-relocs=relr`; if you need only glibc 2.36 and later, you can use "
+       "`-Wl,-z,pack-relative-relocs` instead."},
       {"executable-as-module",
        "The glibc loader does not `dlopen` an executable, so a plugin must be a shared library.",
        "A toolchain adds `-pie` after `-shared` when it links a plugin.",
@@ -40,13 +40,13 @@ llvm::ArrayRef<Cause> refusalCauses() {
        "The AddressSanitizer runtime must be the first library in a process, but the interpreter is not "
        "built with it.",
        "A wheel is made from a build with `-fsanitize=address`.",
-       "Build it without `-fsanitize=address`; if you will preload the runtime, give the path of that "
-       "library with `--host`."},
+       "Build it without `-fsanitize=address`; if you will preload the runtime, name that library, such as "
+       "`libasan.so`, with `--host`."},
       {"marked-no-dlopen",
        "The linker flag `-z nodlopen` forbids loading a library with `dlopen`, but this library is a plugin, "
        "or a plugin needs it.",
        "A project passes `-z nodlopen` to all of its libraries, as a hardening flag.",
-       "Link it without `-z nodlopen`."},
+       "Link it without `-Wl,-z,nodlopen`."},
       {"filter-as-module", "Before 2.32, glibc crashes when it opens a filter library with `dlopen`.",
        "A plugin is linked with `--auxiliary`, to take faster functions from a second library.",
        "Remove the linker flag `--filter` or `--auxiliary` (`-F` or `-f`), and link the other library in the "
@@ -54,8 +54,8 @@ llvm::ArrayRef<Cause> refusalCauses() {
       {"isa-level",
        "The glibc loader refuses a file that is marked for a newer x86-64 level than the CPU has.",
        "The start-up files of the compiler were built for x86-64-v3.",
-       "Compile every object, including the toolchain's start-up files, with `-march=x86-64`, and link "
-       "without `-z x86-64-v3` or `-z x86-64-v4`."},
+       "Compile with `-march=x86-64`, and link without `-Wl,-z,x86-64-v3` or `-Wl,-z,x86-64-v4`; if the mark "
+       "remains, use a toolchain that was built for plain x86-64."},
       {"version-of-unloaded-library",
        "The glibc loader aborts if a file needs a symbol version from a library that is not loaded.",
        "`patchelf --remove-needed` removes a library, but leaves the symbol versions that came from it.",
@@ -83,7 +83,8 @@ llvm::ArrayRef<Cause> refusalCauses() {
       {"section-outside-segment",
        "Each section must lie inside its segment; a tool probably edited the file after the link.",
        "A packer shrinks a segment, but not its sections.",
-       "Link the file again, and do not run the tool that edits it."},
+       "Link the file again, and check it after each later step that changes it, such as `strip` or a "
+       "packer; update or remove the step that breaks it."},
       {"segments-disordered",
        "The segments of a Mach-O file must start with `__TEXT`, be in order of address, and not overlap.",
        "A tool inserts a segment after the link, or `-segaddr` places one segment below another.",
@@ -92,13 +93,15 @@ llvm::ArrayRef<Cause> refusalCauses() {
       {"duplicate-segment",
        "Each segment must have its own name; a tool probably added one twice after the link.",
        "A tool that inserts data into a binary is run twice on the same file.",
-       "Link the file again, and run the tool that adds the segment only once."},
+       "Link the file again, and find the later step that adds a segment; run it only once, with a name that "
+       "the file does not use yet."},
       {"load-commands-conflict",
        "A Mach-O file must have one platform, an install name only if it is a dylib, and one entry point if "
        "it is an executable.",
        "`vtool -set-build-version` is run without `-replace`, or a script edits the header of a bundle to "
        "make it a dylib.",
-       "Link the file again with the right type and platform, and do not edit its header afterwards."},
+       "Link the file again for one platform, with `-dynamiclib` for a library or `-bundle` for a plugin, "
+       "and do not edit its header afterwards."},
       {"slice-misaligned", "Each architecture in a universal file must start on a page boundary.",
        "A script joins the files at 4 KB boundaries, but arm64 has 16 KB pages.",
        "Create the universal file with `lipo -create`, without `-segalign`."},
@@ -114,7 +117,8 @@ llvm::ArrayRef<Cause> refusalCauses() {
        "read-only.",
        "Assembly code has `.quad symbol` in `.text` or `.const`. lld and zig link that without an error, and "
        "so does ld64 with chained fixups.",
-       "Move the address to a writable section: in assembly, put `.section __DATA,__const` before it."},
+       "Find the assembly code that stores an address in a code or constant section, as `.quad symbol` does, "
+       "and put `.section __DATA,__const` before it."},
       {"not-a-loadable-file", "The file has the name of a library, but only describes that library.",
        "A script copies a `.tbd` stub, or the file inside `libx.dylib.dSYM`, which has the same name as the "
        "library.",
@@ -131,12 +135,14 @@ llvm::ArrayRef<Cause> refusalCauses() {
        "The tables in the `__LINKEDIT` segment must lie inside it and not overlap; a tool probably edited "
        "the file after the link.",
        "A tool appends data to the string table, but does not enlarge the segment.",
-       "Link the file again, and do not run the tool that edits it."},
+       "Link the file again, and check it after each later step that changes it, such as `strip` or a "
+       "packer; update or remove the step that breaks it."},
       {"fixups-mixed",
-       "A Mach-O file must use only one of relocations, bind opcodes and chained fixups; a tool probably "
-       "added a second after the link.",
+       "A Mach-O file must have all of its relocations in one format; a tool probably added some in an older "
+       "format after the link.",
        "A packer adds bind opcodes to a file that has chained fixups.",
-       "Link the file again with `-Wl,-no_fixup_chains` before you run the tool that edits it."},
+       "Link the file again with `-Wl,-no_fixup_chains`; if a later step that changes the file still breaks "
+       "it, update or remove that step."},
   };
   return kCauses;
 }

@@ -54,6 +54,15 @@ void checkPicked(const Verdict& verdict, const std::vector<WheelTag>& tags, Find
   findings.push_back(std::move(finding));
 }
 
+std::string rebuildFor(const std::string& tag, const Target& system, bool isForOther) {
+  if (!isForOther && system.platform == Platform::MacOs)
+    return cat("build it with MACOSX_DEPLOYMENT_TARGET=", system.floor.str());
+  return cat("build it for ", tag,
+             system.platform == Platform::Glibc || system.platform == Platform::Musl
+                 ? ", in that platform's container image"
+                 : "");
+}
+
 void checkPlatformTag(const Verdict& verdict, const std::string& tag, const Lazy<std::string>& advice,
                       Findings& findings) {
   const std::optional<WheelPlatform> platform = parsePlatformTag(tag);
@@ -84,7 +93,7 @@ void checkPlatformTag(const Verdict& verdict, const std::string& tag, const Lazy
         return best ? cat("; or change the wheel's tag to ", *best) : "";
       });
       finding.fix = launcher   ? "remove it from the wheel, unless it is a launcher that you ship as data"
-                    : platform ? cat("build it for ", tag, retag)
+                    : platform ? cat(rebuildFor(tag, platform->system, forOther), retag)
                                : cat("remove it from the wheel", retag);
       // A wheel often has two tags that mean the same.
       finding.group = cat(verdict.deployment.package->path, forOther ? "system" : "version");
