@@ -1,0 +1,3 @@
+# shellcheck source=tests/cases/docs/follow.bash
+. "$SOURCE_DIR/tests/cases/docs/follow.bash"
+follow docs/python-extension.md
