@@ -1,9 +1,9 @@
-# Finds LLVM, libarchive, CLI11, toml++ and pugixml, static where possible, as the target linkproof_dependencies.
+# Finds the verifier's libraries, static where possible, as the target linkproof_dependencies.
 
 set(install_hint
     "Debian or Ubuntu: apt-get install llvm-19-dev libzstd-dev zlib1g-dev libarchive-dev libcli11-dev "
-    "libtomlplusplus-dev libpugixml-dev\n"
-    "macOS: brew install llvm libarchive cli11 tomlplusplus pugixml\n"
+    "libtomlplusplus-dev libpugixml-dev libssl-dev\n"
+    "macOS: brew install llvm libarchive cli11 tomlplusplus pugixml openssl\n"
     "Or set LINKPROOF_EXECUTABLE to a linkproof that is already built.")
 string(CONCAT install_hint ${install_hint})
 
@@ -29,17 +29,20 @@ list(APPEND CMAKE_PREFIX_PATH ${brew_libarchive})
 find_package(LibArchive QUIET)
 find_package(CLI11 CONFIG QUIET)
 find_package(pugixml CONFIG QUIET)
+set(OPENSSL_USE_STATIC_LIBS ON)
+find_package(OpenSSL QUIET COMPONENTS Crypto)
 find_package(Threads REQUIRED)
 find_path(LINKPROOF_TOML_INCLUDE_DIR toml++/toml.h)
 mark_as_advanced(LINKPROOF_TOML_INCLUDE_DIR)
-if(NOT LibArchive_FOUND OR NOT CLI11_FOUND OR NOT pugixml_FOUND OR NOT LINKPROOF_TOML_INCLUDE_DIR)
-  message(FATAL_ERROR "LinkProof needs libarchive, CLI11, toml++ and pugixml to build its verifier.\n${install_hint}")
+if(NOT LibArchive_FOUND OR NOT CLI11_FOUND OR NOT pugixml_FOUND OR NOT OpenSSL_FOUND OR NOT LINKPROOF_TOML_INCLUDE_DIR)
+  message(FATAL_ERROR "LinkProof needs libarchive, CLI11, toml++, pugixml and OpenSSL to build its verifier.\n"
+                      "${install_hint}")
 endif()
 
 add_library(linkproof_dependencies INTERFACE)
 target_include_directories(linkproof_dependencies SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS} ${LibArchive_INCLUDE_DIRS}
                                                                    "${LINKPROOF_TOML_INCLUDE_DIR}")
-target_link_libraries(linkproof_dependencies INTERFACE CLI11::CLI11 Threads::Threads)
+target_link_libraries(linkproof_dependencies INTERFACE CLI11::CLI11 OpenSSL::Crypto Threads::Threads)
 
 # A shared libarchive brings libxml2 and ICU, which triple the time to start. The static one needs
 # only its compressors and, on Debian, Nettle, which is under the LGPL and so stays shared.

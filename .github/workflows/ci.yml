@@ -96,7 +96,7 @@ jobs:
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
-      - run: brew install llvm libarchive cli11 tomlplusplus pugixml googletest ninja
+      - run: brew install llvm libarchive cli11 tomlplusplus pugixml openssl googletest ninja
       - run: cmake -B build/release -G Ninja && cmake --build build/release
       - run: ctest --test-dir build/release --output-on-failure --no-tests=error -R '^Differential.Dyld$'
         env:
@@ -148,6 +148,6 @@ jobs:
       - uses: msys2/setup-msys2@v2
         with:
           msystem: UCRT64
-          pacboy: gcc:p cmake:p ninja:p llvm:p libarchive:p cli11:p tomlplusplus:p pugixml:p
+          pacboy: gcc:p cmake:p ninja:p llvm:p libarchive:p cli11:p tomlplusplus:p pugixml:p openssl:p
       - run: cmake -B build -G Ninja -DBUILD_TESTING=OFF && cmake --build build
       - run: build/bin/linkproof check --library-path "$(cygpath -m "$MINGW_PREFIX/bin")" build/bin/linkproof.exe

@@ -1,5 +1,5 @@
-# The parts of LLVM, libarchive, the decompressors and pugixml that the verifier links, built from the sources that
-# scripts/release unpacks into LINKPROOF_SOURCES. Their own builds would probe each target system for minutes, and
+# The parts of LLVM, libarchive, the decompressors, pugixml and OpenSSL that the verifier links, built from the sources
+# that scripts/release unpacks into LINKPROOF_SOURCES. Their own builds would probe each target system for minutes, and
 # compile ten times as much.
 
 set(CMAKE_COMPILE_WARNING_AS_ERROR OFF)
@@ -15,6 +15,7 @@ endfunction()
 
 include(Llvm.cmake)
 include(Archive.cmake)
+include(Sha256.cmake)
 
 add_part(part_pugixml pugixml/src pugixml.cpp)
 target_compile_definitions(part_pugixml PUBLIC PUGIXML_NO_XPATH PUGIXML_NO_STL)
@@ -22,4 +23,4 @@ target_include_directories(part_pugixml SYSTEM PUBLIC "${LINKPROOF_SOURCES}/pugi
 
 add_library(linkproof_dependencies INTERFACE)
 target_include_directories(linkproof_dependencies SYSTEM INTERFACE "${LINKPROOF_SOURCES}/headers/usr/include")
-target_link_libraries(linkproof_dependencies INTERFACE part_llvm part_archive part_pugixml)
+target_link_libraries(linkproof_dependencies INTERFACE part_llvm part_archive part_pugixml part_sha256)

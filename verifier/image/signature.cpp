@@ -2,7 +2,9 @@
 
 #include <llvm/BinaryFormat/MachO.h>
 #include <llvm/Support/SHA1.h>
-#include <llvm/Support/SHA256.h>
+// OpenSSL's newer interface would link all of its algorithms, and load its configuration at each start.
+#define OPENSSL_SUPPRESS_DEPRECATED
+#include <openssl/sha.h>
 
 #include <atomic>
 
@@ -28,7 +30,12 @@ struct CodeDirectory {
     const StringRef recorded = hashes.substr(page * hashSize, hashSize);
     if (hashType == macho::CS_HASHTYPE_SHA1)
       return llvm::toStringRef(llvm::SHA1::hash(bytes)).starts_with(recorded);
-    return llvm::toStringRef(llvm::SHA256::hash(bytes)).starts_with(recorded);
+    SHA256_CTX context;
+    std::array<uint8_t, SHA256_DIGEST_LENGTH> digest{};
+    SHA256_Init(&context);
+    SHA256_Update(&context, bytes.data(), bytes.size());
+    SHA256_Final(digest.data(), &context);
+    return llvm::toStringRef(digest).starts_with(recorded);
   }
 };
 
