@@ -143,6 +143,8 @@ class Mutants : public ApplyingFixes<WithRealProjects> {
     // A project may list its sources through variables and globs, which no edit of one line reaches.
     if (fix == cat("remove ", fileName(item), " from the sources of target ", target)) {
       add(cat("mutate_remove(", target, " SOURCES \"", item, "\")"));
+    } else if (fix.starts_with("add the source file that defines main")) {
+      add(cat("target_sources(", target, " PRIVATE \"", item, "\")"));
     } else {
       EXPECT_TRUE(applyToFiles(gate, work_ + "/gated")) << line << "\n" << fix;
     }

@@ -42,7 +42,7 @@ class PluginProjects : public WithRealProjects {
       EXPECT_THAT(there("plugin=$(realpath -e out/" + plugin + R"()
         cp -p "$plugin" whole; truncate -s 100 "$plugin"
         trap 'cp -p whole "$plugin"' EXIT; linkproof check out)"),
-                  Fails("cut short"))
+                  Fails("truncated or corrupt"))
           << plugin << " is not checked";
     }
   }

@@ -74,6 +74,7 @@ SourceText::SourceText(std::string path, std::string text) : path_(std::move(pat
   for (size_t at = 0; (at = code_.find('\n', at)) != std::string::npos;) lineStarts_.push_back(++at);
   blankCommentsAndStrings();
   findBlocks();
+  hasMacroNamespace_ = code().contains("_NAMESPACE");
 }
 
 const SourceText& SourceText::of(const std::string& path) {
@@ -281,8 +282,10 @@ std::optional<SourceText::Definition> SourceText::definitionOf(const Name& name)
   const StringRef word = firstWordOf(base);
   const auto lead = static_cast<size_t>(word.data() - base.data());
   const std::vector<size_t> offsets = offsetsOf(word);
-  if (offsets.empty() ||
-      !llvm::all_of(name.scopes, [&](StringRef scope) { return mentions(firstWordOf(scope)); }))
+  if (offsets.empty() || !llvm::all_of(name.scopes, [&](const std::string& scope) {
+        const bool mayBeMacro = hasMacroNamespace_ && &scope == name.scopes.data() && llvm::isLower(scope[0]);
+        return mayBeMacro || mentions(firstWordOf(scope));
+      }))
     return std::nullopt;
   std::optional<Definition> found;
   for (const size_t at : offsets) {

@@ -45,6 +45,8 @@ class SourceText {
   std::optional<Definition> definitionOf(const Name& name) const;
   /// The first mention that may declare it, in a class or outside any block.
   std::optional<SourceLine> declarationOf(const Name& name) const;
+  /// As in `namespace LIB_NAMESPACE {`, or `LIB_BEGIN_NAMESPACE`.
+  bool hasMacroNamespace() const { return hasMacroNamespace_; }
   bool mentions(StringRef word) const { return !offsetsOf(word).empty(); }
   std::vector<size_t> offsetsOf(StringRef word) const;
   SourceLine lineAt(size_t offset) const;
@@ -69,6 +71,7 @@ class SourceText {
   std::string path_;
   std::string code_;
   bool hasExternC_ = false;
+  bool hasMacroNamespace_ = false;
   std::vector<size_t> lineStarts_ = {0};
   std::vector<size_t> blockEdges_;  ///< where each outermost body starts and ends
   std::vector<Directive> directives_;

@@ -12,6 +12,7 @@ void Sources::add(const std::string& path, std::string text) {
 
 std::vector<size_t> Sources::candidatesFor(const Name& name) const {
   constexpr size_t kWorthAnIndex = 8;
+  constexpr StringRef kAnyNamespace = "::";
   std::vector<size_t> files;
   if (++index_->searches <= kWorthAnIndex) {
     files.resize(files_.size());
@@ -22,6 +23,7 @@ std::vector<size_t> Sources::candidatesFor(const Name& name) const {
     llvm::StringMap<std::vector<size_t>> words;
     for (const auto& [index, file] : llvm::enumerate(files_)) {
       const StringRef code = file->code();
+      if (file->hasMacroNamespace()) words[kAnyNamespace].push_back(index);
       for (StringRef word = firstWordOf(code); !word.empty();
            word = firstWordOf(code.substr(static_cast<size_t>(word.end() - code.begin())))) {
         if (std::vector<size_t>& list = words[word]; list.empty() || list.back() != index)
@@ -41,6 +43,12 @@ std::vector<size_t> Sources::candidatesFor(const Name& name) const {
   for (const auto list :
        {rarest, with(cat("_", name.base)), with(name.flag().value_or("")), with(objectiveCClassOf(name))})
     llvm::append_range(files, list);
+  if (!name.scopes.empty()) {
+    const llvm::ArrayRef<size_t> named = with(firstWordOf(name.base));
+    const llvm::ArrayRef<size_t> open = with(kAnyNamespace);
+    if (!open.empty())
+      std::set_intersection(named.begin(), named.end(), open.begin(), open.end(), std::back_inserter(files));
+  }
   llvm::sort(files);
   return files;
 }

@@ -88,6 +88,22 @@ Answer mainOfTestFramework(const Question& question) {
   return std::nullopt;
 }
 
+/// A directory may hold other programs. This one's main is named after it, or uses what its objects define.
+bool belongsToProgram(const Question& question, const std::string& source) {
+  const StringRef stem = fileStem(source);
+  if (stem == "main" || stem == question.target->name || stem == fileStem(question.failed->link.line.output))
+    return true;
+  const SourceText& text = SourceText::of(source);
+  return findOwnSymbol(*question.failed,
+                       [&](const Symbol& symbol) {
+                         if (!symbol.defined || !symbol.external) return false;
+                         const Name name = parseSymbol(question.format, symbol.name);
+                         return !isStandardCxx(symbol.name) && text.mentions(name.base) &&
+                                !text.definitionOf(name);
+                       })
+      .has_value();
+}
+
 Answer mainInSources(const Question& question) {
   const Name main{.base = "main"};
   const LinkedSources& linked = question.linkedSources();
@@ -98,7 +114,7 @@ Answer mainInSources(const Question& question) {
   if (guarded) return explainCondition(question, guarded->second, linked.targets[guarded->first]);
   const Stray* stray =
       question.target != nullptr ? strayDefining(*question.build, *question.target, main) : nullptr;
-  if (stray == nullptr || !stray->isBeside ||
+  if (stray == nullptr || !stray->isBeside || !belongsToProgram(question, stray->path) ||
       llvm::any_of(question.build->targets, [&](const BuildTarget& other) {
         return llvm::is_contained(sourcesOf(other), stray->path);
       }))

@@ -104,7 +104,7 @@ std::optional<Finding> duplicate(const Verdict& verdict, StringRef name, const H
   finding.fix =
       cat("keep its definition in only one of the two, and link the other to that one: for example, remove "
           "the source file or static library that defines it from ",
-          fileName(finding.file));
+          fileName(second.node->system ? other : finding.file));
   finding.group = aborts ? cat(finding.file, finding.library) : "duplicates";
   return finding;
 }
