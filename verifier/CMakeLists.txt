@@ -44,6 +44,10 @@ add_layers(linkproof_causes "-fno-exceptions;${lightly}" explain)
 add_layers(linkproof_builds "-fno-exceptions;${lightly}" build run consumers)
 add_layers(linkproof_rules "-fno-exceptions;${lightly}" rules report)
 add_layers(linkproof_commands "${lightly}" settings cli)
+if(APPLE)
+  # <spawn.h> defines macros with the names of LLVM's Mach-O constants.
+  set_source_files_properties(link/execute.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
 
 add_executable(linkproof cli/main.cpp)
 target_link_libraries(linkproof PRIVATE linkproof_core)
