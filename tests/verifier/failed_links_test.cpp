@@ -318,9 +318,10 @@ class FailedLink : public FailedLinks, public testing::WithParamInterface<Broken
     const StringRef used = linker == "clang-lto" ? "lld" : linker == "gcc-lto" ? "bfd" : linker;
     writeCase(broken.files);
     write("line", broken.arguments);
-    const std::string link = cat("touch flags prepare; shopt -s nullglob; ", compiler,
-                                 " -w -c $(<flags) *.c *.cpp; . ./prepare\n", "eval \"linkproof link -- ",
-                                 compiler, " -B/usr/lib/llvm-19/bin -fuse-ld=", used, " $(<line) -o app\"");
+    const std::string link =
+        cat("touch flags prepare; shopt -s nullglob; ", compiler, " -w -c $(<flags) *.c *.cpp; . ./prepare\n",
+            "eval \"linkproof link ", *broken.cause != '\0' ? "--verbose" : "", " -- ", compiler,
+            " -B/usr/lib/llvm-19/bin -fuse-ld=", used, " $(<line) -o app\"");
     const Result failed = run(link);
     if (*broken.cause == '\0') {
       EXPECT_THAT(failed, AllOf(Fails("the cause was not found"), Lacks("  cause  "), Lacks("  fix  "),
