@@ -408,6 +408,7 @@ TEST_F(FailedLinks, OnWindowsACauseNeedsItsEvidence) {
   EXPECT_THAT(run(link), AllOf(Fails("[library-not-linked]"), Lacks("dllimport-mismatch")));
   EXPECT_THAT(run("mv d.lib kept; " + link + "d.lib"),
               AllOf(Fails("error[library-not-found]"), Lacks("import-library-missing")));
+  EXPECT_THAT(run(link), AllOf(Fails("needs  value"), Lacks("add d.dll")));
   sh(R"(echo 'int crt(void) { return 0; }' >crt.c; clang-cl-19 /c /Zl crt.c; for name in libcmt msvcrt oldnames; do llvm-lib-19 crt.obj /out:$name.lib; done
         printf '#ifdef _DLL\n__declspec(dllimport)\n#endif\nint crt(void); int f(void) { return crt(); }' >f.c; echo 'int f(void); int main(void) { return f(); }' >m.c)");
   const std::string mixed =

@@ -84,7 +84,7 @@ TEST_F(Linking, TheRuntimesOfAStaticLinkHaveNoDuplicatesOfTheirOwn) {
     EXPECT_THAT(
         run("linkproof link -- g++ a.o b.o " + flag + " 2>&1 | grep -E '^error|^  also' || true"),
         testing::Field(&Result::output,
-                       testing::MatchesRegex("error.duplicate-definition.[^\n]* definitions of twice\n")));
+                       testing::MatchesRegex("error.duplicate-definition.[^\n]* definitions of twice\r?\n")));
   }
 }
 

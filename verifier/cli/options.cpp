@@ -246,6 +246,8 @@ Expected<Options> parseOptions(const Strings& arguments) {
   }
 
   CLI::App app("Tells whether a binary will link and load, and if not, why and what to change.", "linkproof");
+  // On Windows too, a word that starts with a slash is a path.
+  app.allow_windows_style_options(false);
   app.footer(kFooter)->allow_extras()->require_subcommand(0, 1);
   app.get_formatter()->column_width(28);
   const CLI::Option* version = app.add_flag("--version")->description("Print the version");

@@ -147,11 +147,16 @@ Answer libraryNotLinked(const Question& question) {
     });
   }
   if (!found) {
-    found = question.evidence.exact(question.raw, Relation::Unlinked, [&](const Definition& definition) {
-      return (definition.exported || definition.external) &&
-             !isInstalledCopy(question, *definition.provider) &&
-             !isTwin(question, definition.provider->target);
-    });
+    found = question.evidence.exact(
+        question.raw, Relation::Unlinked,
+        [&](const Definition& definition) {  // Microsoft's linker cannot take the DLL itself.
+          if (question.failed != nullptr && question.failed->link.line.microsoft &&
+              definition.provider->image->isLoadable() && definition.provider->target == nullptr)
+            return false;
+          return (definition.exported || definition.external) &&
+                 !isInstalledCopy(question, *definition.provider) &&
+                 !isTwin(question, definition.provider->target);
+        });
   }
   if (found) {
     const Provider& provider = *found->provider;
