@@ -35,7 +35,7 @@ TEST_F(Peers, TheBestTagIsAuditwheels) {
           R"(; auditwheel show *.whl 2>/dev/null | tr '\n' ' ' | grep -o 'platform tag: *"[^"]*' | head -1 | cut -d'"' -f2)");
       ASSERT_THAT(theirs, HasSubstr("linux_"));
       sh("rm *.whl; wheel cp312-cp312-win32");
-      EXPECT_THAT(check("*.whl"), Exits(1, "true: " + theirs)) << source;
+      EXPECT_THAT(check("*.whl"), Exits(1, "change the wheel's tag to " + theirs)) << source;
     }
   }
 }
@@ -74,7 +74,7 @@ TEST_F(Peers, AWheelThatDelocateRepairedPassesAndHasTheSameTag) {
   EXPECT_EQ(verdict("repaired"), "warning min-os-too-new") << "the module itself still says 11.0";
   EXPECT_THAT(sh("ls repaired"), HasSubstr("macosx_13_0_x86_64"));
   sh("cp repaired/*.whl x-1.0-cp312-cp312-macosx_11_0_x86_64.whl");
-  EXPECT_THAT(check("*.whl"), Exits(1, "true: macosx_13_0_x86_64"));
+  EXPECT_THAT(check("*.whl"), Exits(1, "change the wheel's tag to macosx_13_0_x86_64"));
 }
 
 TEST_F(Peers, TheWorkflowPassesActionlint) {

@@ -47,11 +47,12 @@ std::string cmakeAdvice(const Consumer& consumer, llvm::ArrayRef<UnlinkedLibrary
   }
   const std::string linked = llvm::join(items, " ");
   const BuildTarget* user = targetBehind(consumer, build);
-  steps.insert(steps.begin(), user != nullptr
-                                  ? linkLine(*user, {linked}).text
-                                  : cat("target_link_libraries(", nameInProject(consumer, build), " PRIVATE ",
-                                        linked, ") for the target that is exported as ", consumer.name));
-  return cat("in the library's CMakeLists.txt, add ", llvm::join(steps, "; and "));
+  steps.insert(steps.begin(), user != nullptr ? linkLine(*user, {linked}).text
+                                              : cat("target_link_libraries(", nameInProject(consumer, build),
+                                                    " PRIVATE ", linked, ")"));
+  // Without the project, only the export name is known, which may not be the target's own.
+  return cat(user != nullptr ? "" : cat("for the target that is exported as ", consumer.name, ", "),
+             "in the library's CMakeLists.txt, add ", llvm::join(steps, "; and "));
 }
 
 std::string pcAdvice(const Consumer& consumer, llvm::ArrayRef<UnlinkedLibrary> libraries, const Link& link) {
