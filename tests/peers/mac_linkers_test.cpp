@@ -12,7 +12,8 @@ constexpr StringRef kLinkWithZig = R"sh(
   mac() {
     local kind=(build-exe) flags=("${@:3}") cpu=${ARCH:-aarch64}
     [[ ${flags[0]:-} != -dynamiclib ]] || { kind=(build-lib -dynamic); flags=("${flags[@]:1}"); }
-    compile clang-19 "$1.o" "$2" -c "--target=$cpu-apple-macos11$TOOLS/zig/bin/zig" "${kind[@]}" -target "$cpu-macos.11.0" -fno-compiler-rt -fno-ubsan-rt "$1.o" "-femit-bin=$1" "${flags[@]}"
+    compile clang-19 "$1.o" "$2" -c "--target=$cpu-apple-macos11"
+    "$TOOLS/zig/bin/zig" "${kind[@]}" -target "$cpu-macos.11.0" -fno-compiler-rt -fno-ubsan-rt "$1.o" "-femit-bin=$1" "${flags[@]}"
     rm "$1.o"
   })sh";
 
