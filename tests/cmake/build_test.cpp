@@ -183,8 +183,8 @@ TEST_F(Build, TheObjectThatAsksForAnExecutableStackIsNamed) {
 
 TEST_F(Build, XcodesStandardArchitecturesAreNoName) {
   project(
-      "add_library(used SHARED used.c)\nset_target_properties(used PROPERTIES OSX_ARCHITECTURES "
-      "arm64)\nset(CMAKE_OSX_ARCHITECTURES "
+      "add_library(used SHARED used.c)\nset_target_properties(used PROPERTIES OSX_ARCHITECTURES arm64)\n"
+      "set(CMAKE_OSX_ARCHITECTURES "
       "\"$(ARCHS_STANDARD)\")\nverify_arch_propagation()\nverify_arch_and_symbols(used)");
   EXPECT_THAT(make(kMac), IsSilent());
 }
@@ -192,19 +192,20 @@ TEST_F(Build, XcodesStandardArchitecturesAreNoName) {
 TEST_F(Build, WithNoLauncherTheInputsAreCheckedBeforeTheLink) {
   // Xcode runs only on a Mac, so here LinkProof is only told that it is the generator.
   project(std::string(kHealthy) +
-          "set_target_properties(used PROPERTIES OSX_ARCHITECTURES "
-          "x86_64)\nverify_arch_and_symbols(user)\nset(CMAKE_GENERATOR Xcode)");
+          "set_target_properties(used PROPERTIES OSX_ARCHITECTURES x86_64)\n"
+          "verify_arch_and_symbols(user)\nset(CMAKE_GENERATOR Xcode)");
   EXPECT_THAT(make(kMac), AllOf(Fails("error[arch-mismatch]", "target used"), Lacks("linkproof link")));
 }
 
 TEST_F(Build, AClangClLinkIsChecked) {
   project(
       "add_library(user SHARED user.c)\ntarget_link_libraries(user PRIVATE "
-      "\"${CMAKE_SOURCE_DIR}/used.lib\")\nverify_arch_and_symbols(user)");
+      "\"${CMAKE_SOURCE_DIR}/used.lib\")\n"
+      "verify_arch_and_symbols(user)");
   const std::string clangCl =
-      " -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER=clang-cl-19 -DCMAKE_LINKER=$(command -v lld-link-19) "
-      "-DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY -DCMAKE_C_STANDARD_LIBRARIES= -DCMAKE_C_FLAGS_DEBUG= "
-      "'-DCMAKE_SHARED_LINKER_FLAGS=/noentry /nodefaultlib /manifest:no'";
+      " -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER=clang-cl-19 -DCMAKE_LINKER=$(command -v lld-link-19)"
+      " -DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY -DCMAKE_C_STANDARD_LIBRARIES= -DCMAKE_C_FLAGS_DEBUG="
+      " '-DCMAKE_SHARED_LINKER_FLAGS=/noentry /nodefaultlib /manifest:no'";
   const auto prebuild = [&](const std::string& source) {
     sh("winobj used.obj '" + source + "'; llvm-lib-19 /out:src/used.lib used.obj");
   };

@@ -53,9 +53,9 @@ TEST_F(Fixes, LibraryNotLinkedAndNotBuiltYet) {
 
 TEST_F(Fixes, ALibraryThatAnotherJobIsStillLinkingCountsAsNotBuilt) {
   project(
-      "add_library(used SHARED EXCLUDE_FROM_ALL used.c)\nadd_library(user SHARED "
-      "user.c)\nset_target_properties(used PROPERTIES LIBRARY_OUTPUT_DIRECTORY "
-      "$<1:${CMAKE_BINARY_DIR}>)\nverify_arch_and_symbols(user)");
+      "add_library(used SHARED EXCLUDE_FROM_ALL used.c)\nadd_library(user SHARED user.c)\n"
+      "set_target_properties(used PROPERTIES LIBRARY_OUTPUT_DIRECTORY $<1:${CMAKE_BINARY_DIR}>)\n"
+      "verify_arch_and_symbols(user)");
   ASSERT_THAT(configure(), Exits(0));
   for (const int bytes : {0, 4096}) {
     sh("head -c " + std::to_string(bytes) + " /dev/zero >out/libused.so");

@@ -68,8 +68,8 @@ TEST_F(VerifyAll, ALibraryWithASoversionStandsAloneUnlessAProgramHereCompletesIt
 TEST_F(VerifyAll, NoHostSuppliesAPluginsOwnVtable) {
   write("src/plugin.h", "struct Plugin { virtual const char* metaObject() const; int start(); };\n");
   write("src/plugin.cpp",
-        "#include \"plugin.h\"\nint Plugin::start() { return 0; }\nextern \"C\" "
-        "__attribute__((visibility(\"default\"))) void* make() { return new Plugin; }");
+        "#include \"plugin.h\"\nint Plugin::start() { return 0; }\n"
+        "extern \"C\" __attribute__((visibility(\"default\"))) void* make() { return new Plugin; }");
   write("src/moc.cpp", "#include \"plugin.h\"\nconst char* Plugin::metaObject() const { return \"\"; }");
   plainProject("set(CMAKE_CXX_VISIBILITY_PRESET hidden)\nadd_library(plugin MODULE plugin.cpp ${MORE})",
                "CXX");

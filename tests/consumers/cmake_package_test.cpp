@@ -83,8 +83,8 @@ TEST_F(Exports, ADependencyThatIsNotInstalledIsUnverified) {
   for (const std::string start : {"include(CMakeFindDependencyMacro)\nfind_dependency(Absent)",
                                   "find_package(Absent REQUIRED)", "find_package(Absent)"}) {
     handWritten(start +
-                "\nadd_library(nav::nav INTERFACE IMPORTED)\ntarget_link_libraries(nav::nav INTERFACE "
-                "Absent::absent)");
+                "\nadd_library(nav::nav INTERFACE IMPORTED)\n"
+                "target_link_libraries(nav::nav INTERFACE Absent::absent)");
     EXPECT_THAT(consumers(), Exits(0, "unverified[consumer-fails]", "needs  Absent\n")) << start;
   }
 }

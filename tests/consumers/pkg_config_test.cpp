@@ -47,8 +47,8 @@ TEST_F(PcFile, TheArchiveIsTriedThoughASharedBuildLiesBesideIt) {
 
 TEST_F(PcFile, EveryMemberCountsThoughTheLinkerDropsWhatIsUnused) {
   archive("int nav(void) { return 0; }");
-  sh("obj rare.o 'double cos(double); double rare(double x) { return cos(x); }' -ffunction-sections;ar r "
-     "prefix/lib/libnav.a rare.o");
+  sh("obj rare.o 'double cos(double); double rare(double x) { return cos(x); }' -ffunction-sections;"
+     "ar r prefix/lib/libnav.a rare.o");
   for (const std::string linker : {"bfd", "gold", "lld", "mold"}) {
     const std::string command =
         "LDFLAGS='-Wl,--gc-sections -fuse-ld=" + linker + "' linkproof consumers prefix";

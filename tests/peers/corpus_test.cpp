@@ -97,7 +97,8 @@ TEST_F(Corpus, CondaForMacHasOnlyTheSignaturesThatItsInstallerBroke) {
   EXPECT_EQ(verdict("conda/osx-arm64"), "error signature-invalid; unverified library-not-found");
   EXPECT_EQ(errors("conda/osx-arm64", "file"),
             "libcrypto.3.dylib libncurses.6.dylib libncursesw.6.dylib libpython3.11.dylib libtcl8.6.dylib "
-            "libtinfo.6.dylib libtinfow.6.dylib python3.11\n");
+            "libtinfo.6.dylib "
+            "libtinfow.6.dylib python3.11\n");
   EXPECT_EQ(errors("conda/osx-64", "file"), "\n");
 }
 
@@ -106,9 +107,10 @@ TEST_F(Corpus, CondaForWindowsPasses) {
 }
 
 TEST_F(Corpus, CondaForLinuxLacksTwoLibrariesAndItsReportIsShort) {
-  EXPECT_EQ(verdict("conda/linux-64"),
-            "error library-not-found; error symbol-unresolved library-not-linked; unverified "
-            "library-not-found; warning duplicate-definition; warning underlinked");
+  EXPECT_EQ(
+      verdict("conda/linux-64"),
+      "error library-not-found; error symbol-unresolved library-not-linked; unverified library-not-found; "
+      "warning duplicate-definition; warning underlinked");
   // One of MKL's libraries does not link libatomic, and the libraries that its users link with it do not
   // either.
   EXPECT_THAT(errors("conda/linux-64", "symbol"), HasSubstr("__atomic_compare_exchange __atomic_load"));

@@ -185,8 +185,8 @@ TEST_P(AnyMacLinker, ALoadedLibraryAnswersForAnExpandedRunPath) {
         runPath, "\n");
   };
   const std::string rest =
-      "dylib libd.dylib 'int d;' -install_name /opt/own/libd.dylib\ndylib link/libd.dylib 'int d;' "
-      "-install_name @loader_path/libd.dylib" +
+      "dylib libd.dylib 'int d;' -install_name /opt/own/libd.dylib\n"
+      "dylib link/libd.dylib 'int d;' -install_name @loader_path/libd.dylib" +
       program("link/libd.dylib sub/liba.dylib");
   EXPECT_EQ(verdictAfter(user("/opt/own") + rest, "app"), "");
   EXPECT_EQ(verdictAfter(user("/opt/other"), "app"), "error library-not-found");
@@ -231,8 +231,8 @@ TEST_P(FullMacLinker, AFlatNamespaceTakesNamesFromTheSystemLibrariesThatItLinks)
       "/System/Library/Frameworks/CoreFoundation.framework/Versions/A/CoreFoundation";
   const auto build = [&](const std::string& builder, const std::string& name, const std::string& own = "") {
     return cat(
-        "cp -r \"$SDK/.\" sdk; cp sdk/usr/lib/libSystem{,.B}.tbd; SDK=$PWD/sdk\ndylib cf.dylib 'int "
-        "CFRelease, dropped;' -install_name ",
+        "cp -r \"$SDK/.\" sdk; cp sdk/usr/lib/libSystem{,.B}.tbd; SDK=$PWD/sdk\n"
+        "dylib cf.dylib 'int CFRelease, dropped;' -install_name ",
         framework, "; dylib resolv.dylib 'int res_9_ninit;' -install_name /usr/lib/libresolv.9.dylib\n",
         builder, " a 'extern int ", name, "; int main(void) { return ", name,
         "; }' resolv.dylib cf.dylib -flat_namespace ", own);

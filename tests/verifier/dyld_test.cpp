@@ -8,8 +8,8 @@ class Dyld : public Sandbox {
   /// lib/liba.dylib uses `b` of lib/libb.dylib.
   void buildPair(const std::string& flags, const std::string& environment = "") const {
     sh(environment +
-       "\ndylib lib/libb.dylib 'int b(void) { return 0; }'\ndylib lib/liba.dylib 'int b(void); int a(void) { "
-       "return b(); }' lib/libb.dylib " +
+       "\ndylib lib/libb.dylib 'int b(void) { return 0; }'\n"
+       "dylib lib/liba.dylib 'int b(void); int a(void) { return b(); }' lib/libb.dylib " +
        flags);
   }
 };
@@ -41,9 +41,9 @@ TEST_F(Dyld, TheExecutablesRpathServesItsLibraries) {
 
 TEST_F(Dyld, ALoadedNameNeedsNoSearch) {
   buildPair("");
-  sh("dylib top.dylib 'int t;' lib/libb.dylib lib/liba.dylib\nllvm-install-name-tool-19 -change "
-     "@rpath/liba.dylib @loader_path/lib/liba.dylib -change @rpath/libb.dylib @loader_path/lib/libb.dylib "
-     "top.dylib");
+  sh("dylib top.dylib 'int t;' lib/libb.dylib lib/liba.dylib\n"
+     "llvm-install-name-tool-19 -change @rpath/liba.dylib @loader_path/lib/liba.dylib -change "
+     "@rpath/libb.dylib @loader_path/lib/libb.dylib top.dylib");
   EXPECT_EQ(verdict("top.dylib"), "");
 }
 
@@ -121,9 +121,8 @@ TEST_F(Dyld, AnSdkDecidesWhatTheSystemExports) {
 TEST_F(Dyld, EveryVersionOfTheStubFormatIsRead) {
   sh(R"(dylib liba.dylib 'int puts(const char*); int a(void) { return puts(""); }')");
   write("2.tbd",
-        "--- !tapi-tbd-v2\narchs: [ arm64 ]\nplatform: macosx\ninstall-name: "
-        "/usr/lib/libSystem.B.dylib\nexports:\n  - archs: [ arm64 ]\n    symbols: [ _puts, dyld_stub_binder "
-        "]\n...\n");
+        "--- !tapi-tbd-v2\narchs: [ arm64 ]\nplatform: macosx\ninstall-name: /usr/lib/libSystem.B.dylib\n"
+        "exports:\n  - archs: [ arm64 ]\n    symbols: [ _puts, dyld_stub_binder ]\n...\n");
   sh(R"(mkdir -p sdk/usr/lib; for v in 3 4 5; do llvm-readtapi-19 "$SDK/usr/lib/libSystem.tbd" -o $v.tbd --filetype=tbd-v$v; done)");
   for (const std::string version : {"2", "3", "4", "5"}) {
     sh("cp " + version + ".tbd sdk/usr/lib/libSystem.tbd");

@@ -10,8 +10,10 @@ TEST_F(Elf, AnyClassByteOrderAndCpuIsBound) {
                                    "powerpc-linux-gnu", "powerpc64le-linux-gnu", "s390x-linux-gnu",
                                    "riscv64-linux-gnu", "mips-linux-gnu", "mips64el-linux-gnuabi64"}) {
     SCOPED_TRACE(triple);
-    sh("bare " + triple + " libb.so 'int b(void) { return 0; }'\nbare " + triple +
-       " liba.so 'int b(void); int a(void) { return b(); }' libb.so -Wl,-rpath,'$ORIGIN'");
+    sh("bare " + triple +
+       " libb.so 'int b(void) { return 0; }'\n"
+       "bare " +
+       triple + " liba.so 'int b(void); int a(void) { return b(); }' libb.so -Wl,-rpath,'$ORIGIN'");
     EXPECT_EQ(verdict("liba.so"), "");
     EXPECT_EQ(imports("liba.so"), "1 bound");
     sh("bare " + triple + " libb.so 'int c;'");

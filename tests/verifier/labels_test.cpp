@@ -118,9 +118,9 @@ class AndroidLabels : public Labels {
 
   void manifest(const std::string& application) const {
     write("AndroidManifest.xml",
-          "<?xml version='1.0'?>\n<!-- <uses-sdk android:minSdkVersion='30'/> -->\n<manifest "
-          "xmlns:android='http://schemas.android.com/apk/res/android' package='a.b'>\n<uses-sdk "
-          "android:minSdkVersion=\"24\"/><application " +
+          "<?xml version='1.0'?>\n<!-- <uses-sdk android:minSdkVersion='30'/> -->\n"
+          "<manifest xmlns:android='http://schemas.android.com/apk/res/android' package='a.b'>\n"
+          "<uses-sdk android:minSdkVersion=\"24\"/><application " +
               application + "/></manifest>");
   }
 

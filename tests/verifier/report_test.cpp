@@ -32,7 +32,8 @@ TEST_F(Reports, NamesStayTextInEveryFormat) {
 
 TEST_F(Reports, JsonOfEverySeverityFitsTheSchema) {
   sh("lib d/p.so 'extern int x; int* p = &x;'; lib d/m.so 'int PyNew_Call(); void* PyInit_m = PyNew_Call;'; "
-     "head -c 999 d/p.so >d/cut.so");
+     "head -c 999 "
+     "d/p.so >d/cut.so");
   EXPECT_THAT(check("--format json --output r.json d"), Exits(1));
   EXPECT_EQ(sh("jq -c '.summary | del(.imports)' r.json"),
             "{\"files\":3,\"errors\":1,\"warnings\":1,\"unverified\":1,\"accepted\":0}\n");

@@ -228,8 +228,8 @@ TEST_F(Severities, AProgramForGlibcDoesNotRunOnAlpine) {
 
 TEST_F(Severities, AnAppsMinimumVersionCoversEveryLibraryInIt) {
   write("A.app/Contents/Info.plist",
-        "<plist><dict><key>CFBundleExecutable</key><string>A</string><key>LSMinimumSystemVersion</"
-        "key><string>10.12</string></dict></plist>");
+        "<plist><dict><key>CFBundleExecutable</key><string>A</string>"
+        "<key>LSMinimumSystemVersion</key><string>10.12</string></dict></plist>");
   const std::string library = " dylib A.app/Contents/Resources/libr.dylib 'int r;'";
   sh("export ARCH=x86_64; OS=macos10.12 macexe A.app/Contents/MacOS/A 'int main(void) {}'; OS=macos10.15" +
      library);

@@ -11,9 +11,11 @@ class Targets : public Sandbox {
   void importFrom(const std::string& library, const std::string& symbols, const std::string& system,
                   const std::string& attribute = "") const {
     sh("source=; for name in " + symbols + "; do source+=\"extern char s$name __asm__(\\\"$name\\\") " +
-       attribute + "; char* p$name = &s$name;\"; done\nexport OS=" + system +
-       "; dylib stub.dylib \"$(printf 'char d%s __asm__(\"%s\");' $(printf '%s %s ' $(for n in " + symbols +
-       "; do echo $n $n; done)))\" -nostdlib -install_name " + library +
+       attribute +
+       "; char* p$name = &s$name;\"; done\n"
+       "export OS=" +
+       system + "; dylib stub.dylib \"$(printf 'char d%s __asm__(\"%s\");' $(printf '%s %s ' $(for n in " +
+       symbols + "; do echo $n $n; done)))\" -nostdlib -install_name " + library +
        "\ndylib liba.dylib \"$source\" -nostdlib stub.dylib; rm stub.dylib");
   }
 

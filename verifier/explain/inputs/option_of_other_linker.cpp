@@ -16,8 +16,8 @@ constexpr ForeignOption kForeignOptions[] = {
     {Format::MachO, "--export-dynamic", "-export_dynamic"},
     {Format::MachO,
      "--no-* --start-group --end-group --whole-archive --version-script* --exclude-libs* --build-id* "
-     "--hash-style* --allow-* --*-new-dtags --wrap* -soname* --soname* -z -Bstatic -Bdynamic -Bsymbolic* "
-     "-rpath-link* -rpath=*",
+     "--hash-style* --allow-* "
+     "--*-new-dtags --wrap* -soname* --soname* -z -Bstatic -Bdynamic -Bsymbolic* -rpath-link* -rpath=*",
      ""},
     {Format::Elf, "-dead_strip", "--gc-sections"},
     {Format::Elf,
