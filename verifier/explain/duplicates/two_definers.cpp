@@ -25,7 +25,7 @@ Answer twoMains(const Clash& clash) {
   const FailedLink& failed = clash.failed;
   const auto rank = [&](const LinkedImage& object) {
     const std::string& source = failed.originOf(object).source;
-    const StringRef stem = fileStem(source.empty() ? object.name() : source);
+    const std::string stem = fileStem(source.empty() ? object.name() : source).str();
     const bool isOwn = stem == "main" || stem == fileStem(failed.link.line.output);
     return std::tuple(!StringRef(source).contains("/CMakeFiles/"), object.image->member.empty(), isOwn);
   };
