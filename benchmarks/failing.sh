@@ -75,7 +75,7 @@ unbuilt_targets() {
   seq 0 10 $(($1 * 1000 - 1)) | sed 's/.*/int f&(void); void* p& = f&;/' >src/app.c
   echo 'add_executable(app app.c)' >>src/CMakeLists.txt
   eval "cmake -S src -B . $(verify_all)" >/dev/null
-  expect 'is not built yet' cmake --build .
+  expect 'is not linked, but its source file' cmake --build .
   arguments=(cmake-step CMakeFiles/LinkProof/requests link any app -- ../ld CMakeFiles/app.dir/app.c.o -o app)
 }
 
@@ -149,7 +149,7 @@ failing_growth() {
     for size in 1 10; do
       mkdir -p "$kind/$size" && ln -sf /bin/false "$kind/ld" && cd "$kind/$size" || exit
       "$kind" $size
-      expect 'error[' linkproof "${arguments[@]}"
+      expect ']: ' linkproof "${arguments[@]}"
       commands+=("env -C $PWD linkproof ${arguments[*]}")
       memory+=("$(peak_megabytes linkproof "${arguments[@]}" 2>/dev/null) MB")
       cd ../..

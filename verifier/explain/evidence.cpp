@@ -113,14 +113,19 @@ bool Evidence::isBuilt(const BuildTarget& target) const {
   });
 }
 
-std::pair<size_t, size_t> Evidence::filesSearched() const {
-  llvm::StringSet<> present;
-  llvm::StringSet<> others;
+// Every file of a process that fails shares its largest group, so that one is not walked.
+std::pair<size_t, bool> Evidence::filesSearched() const {
+  const auto size = [](const Providers* group) { return group->presentFiles().size(); };
+  const Providers* largest = *llvm::max_element(
+      groups_, [&](const Providers* left, const Providers* right) { return size(left) < size(right); });
+  llvm::StringSet<> more;
   for (const Providers* group : groups_) {
-    for (const Provider& provider : group->all())
-      (provider.isPresent() ? present : others).insert(provider.file);
+    if (group == largest) continue;
+    for (const StringRef file : group->presentFiles().keys()) {
+      if (!largest->presentFiles().contains(file)) more.insert(file);
+    }
   }
-  return {present.size(), others.size()};
+  return {size(largest) + more.size(), llvm::any_of(groups_, std::mem_fn(&Providers::hasOthers))};
 }
 
 bool Evidence::isClass(StringRef qualifiedName) const {

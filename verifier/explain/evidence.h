@@ -68,15 +68,15 @@ class Evidence {
   bool isAlsoUsed(StringRef raw) const;
   bool isWanted(StringRef raw) const { return index_.isWanted(raw); }
   const Store& store() const { return groups_.front()->store(); }
-  /// How many files take part, and how many others have been searched.
-  std::pair<size_t, size_t> filesSearched() const;
+  /// How many files take part, and whether others have been searched.
+  std::pair<size_t, bool> filesSearched() const;
 
   // What the questions about one file share.
   Memo<std::pair<const BuildTarget*, std::string>, Fix> fixes;
   Lazy<LinkedSources> sources;
   Lazy<Sources> strays;
   Memo<const BuildTarget*, llvm::StringMap<InnerDefinition>> insideLibraries;
-  Lazy<std::pair<size_t, size_t>> searched;
+  Lazy<std::pair<size_t, bool>> searched;
   Lazy<llvm::StringMap<std::string>> insideDlls;
   Lazy<llvm::StringMap<std::pair<Place, std::string>>> otherCopies;
   Lazy<llvm::StringMap<std::string>> inProject;

@@ -14,9 +14,9 @@ std::string whatWasSearched(const Question& question) {
              sources == 0
                  ? ""
                  : cat(", in ", sources == 1 ? "the source file" : cat("the ", sources, " source files")),
-             others == 0 ? " or in any library nearby"
-                         : cat(" or in the other libraries of the ",
-                               question.build != nullptr ? "build and its " : "", "search path"));
+             !others ? " or in any library nearby"
+                     : cat(" or in the other libraries of the ",
+                           question.build != nullptr ? "build and its " : "", "search path"));
 }
 
 }  // namespace

@@ -33,6 +33,8 @@ void Providers::add(Provider provider) {
   const Image& image = *provider.image;
   if (!positions_.try_emplace(&image, list_.size()).second) return;
   if (provider.relation <= Relation::OtherArch && !image.id.empty()) presentIds_.insert(fileName(image.id));
+  if (provider.isPresent()) presentFiles_.insert(provider.file);
+  hasOthers_ = hasOthers_ || !provider.isPresent();
   list_.push_back(std::move(provider));
 }
 

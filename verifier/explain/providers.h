@@ -69,6 +69,8 @@ class Providers {
 
   const std::vector<Provider>& all() const { return list_; }
   const Provider* find(const Image* image) const;
+  const llvm::StringSet<>& presentFiles() const { return presentFiles_; }
+  bool hasOthers() const { return hasOthers_; }
   bool hasId(StringRef name) const { return presentIds_.contains(name); }
   const Store& store() const { return store_; }
 
@@ -80,6 +82,8 @@ class Providers {
   std::vector<Provider> list_;
   llvm::DenseMap<const Image*, size_t> positions_;
   llvm::DenseSet<StringRef> presentIds_;
+  bool hasOthers_ = false;
+  llvm::StringSet<> presentFiles_;
   mutable uint32_t read_ = 0;  ///< a bit for each depth and relation, which saves a walk of the list
 };
 
